@@ -1,0 +1,34 @@
+package note
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+)
+
+// State is all that access and filters look at. Type and Subgraphs are Labels.
+type State struct {
+	Path      string
+	Type      string
+	Subgraphs []string
+}
+
+// Entry describes one version of a note, without its text. It never changes.
+type Entry struct {
+	State
+	// NoteID is the log position at which the note first appeared.
+	NoteID int64
+	// Version is the log position that wrote this version.
+	Version int64
+	Title   string
+	Hash    string
+	Size    int
+	At      time.Time
+	Actor   string
+}
+
+// Hash returns the SHA-256 of a note's content, in lower-case hex.
+func Hash(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	return hex.EncodeToString(sum[:])
+}

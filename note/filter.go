@@ -1,0 +1,80 @@
+package note
+
+import "slices"
+
+// Filter selects notes, as a caller wrote it.
+type Filter struct {
+	IncludePatterns []string `json:"includePatterns,omitempty"`
+	ExcludePatterns []string `json:"excludePatterns,omitempty"`
+	Types           []string `json:"types,omitempty"`
+	Topics          []string `json:"topics,omitempty"`
+}
+
+// TopicFolder returns the folder of a topic's messages, with its closing slash.
+func TopicFolder(topic string) string { return "topics/" + topic + "/" }
+
+// Matcher is a checked Filter. The zero value passes everything.
+type Matcher struct {
+	include, exclude, topics Globs
+	types                    []string
+}
+
+// Compile checks the filter.
+func (f Filter) Compile(limits Limits) (*Matcher, error) {
+	entries := len(f.IncludePatterns) + len(f.ExcludePatterns) + len(f.Types) + len(f.Topics)
+	err := CheckLimit("the number of patterns in the filter", entries, limits.MaxPatterns, "max-patterns")
+	if err != nil {
+		return nil, err
+	}
+	matcher := &Matcher{}
+	if matcher.include, err = ParseGlobs(f.IncludePatterns, limits); err != nil {
+		return nil, err
+	}
+	if matcher.exclude, err = ParseGlobs(f.ExcludePatterns, limits); err != nil {
+		return nil, err
+	}
+	for _, topic := range f.Topics {
+		name, err := CleanName("topic", topic)
+		if err != nil {
+			return nil, err
+		}
+		matcher.topics = append(matcher.topics, TrustedGlob(TopicFolder(Label(name))+"**"))
+	}
+	for _, name := range f.Types {
+		if Label(name) == "" {
+			return nil, Errorf(BadInput, "the filter has an empty type; name one or leave it out")
+		}
+		matcher.types = append(matcher.types, Label(name))
+	}
+	slices.Sort(matcher.types)
+	matcher.types = slices.Compact(matcher.types)
+	return matcher, nil
+}
+
+// Match reports whether a state passes the filter.
+func (m *Matcher) Match(s *State) bool {
+	return (len(m.include) == 0 || m.include.Match(s.Path)) &&
+		(len(m.topics) == 0 || m.topics.Match(s.Path)) &&
+		(len(m.types) == 0 || slices.Contains(m.types, s.Type)) &&
+		!m.exclude.Match(s.Path)
+}
+
+// Types returns the types of which a note must have one, or none for any.
+func (m *Matcher) Types() []string { return m.types }
+
+// Reach bounds what the filter passes.
+func (m *Matcher) Reach() Reach {
+	reach := Everywhere()
+	if len(m.types) > 0 {
+		reach = nil
+		for _, name := range m.types {
+			reach = append(reach, Key{TypeKey, name})
+		}
+	}
+	for _, globs := range []Globs{m.include, m.topics} {
+		if len(globs) > 0 {
+			reach = reach.Narrower(globs.Reach())
+		}
+	}
+	return reach
+}

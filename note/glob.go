@@ -1,0 +1,131 @@
+package note
+
+import (
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+)
+
+const globSyntax = `*?[]{}\`
+
+// Matching backtracks over alternatives and **, so their number is bounded.
+const (
+	maxGlobAlternatives = 64
+	maxGlobDoubleStars  = 3
+)
+
+// Glob is a checked path pattern: * and ? within a name, ** across folders,
+// [a-z] and {a,b}. It heeds letter case.
+type Glob struct {
+	pattern string
+	literal string // what every match starts with
+	subtree bool   // the pattern is literal + "**"
+}
+
+// ParseGlob checks a pattern.
+func ParseGlob(raw string, limits Limits) (Glob, error) {
+	pattern := norm.NFC.String(raw)
+	if err := CheckLimit("the glob's length in bytes", len(pattern), limits.MaxPathBytes, "max-path-bytes"); err != nil {
+		return Glob{}, err
+	}
+	if !doublestar.ValidatePattern(pattern) {
+		return Glob{}, Errorf(BadInput, `the glob %q has an unclosed [ or {, or ends in \; put \ before one that is part of a name`, raw)
+	}
+	if fault := pathFault(strings.ReplaceAll(pattern, `\`, "")); fault != "" {
+		return Glob{}, Errorf(BadInput, "the glob %q %s, so it matches no note; write it like folder/**", raw, fault)
+	}
+	if strings.Count(pattern, "**") > maxGlobDoubleStars || alternatives(pattern) > maxGlobAlternatives {
+		return Glob{}, Errorf(LimitExceeded, "the glob %q is too costly; use at most %d ** and %d {…} combinations",
+			raw, maxGlobDoubleStars, maxGlobAlternatives)
+	}
+	return TrustedGlob(pattern), nil
+}
+
+// TrustedGlob compiles a pattern that ParseGlob accepted earlier.
+func TrustedGlob(pattern string) Glob {
+	end := strings.IndexAny(pattern, globSyntax)
+	if end < 0 {
+		return Glob{pattern: pattern, literal: pattern}
+	}
+	literal := pattern[:end]
+	atFolder := literal == "" || strings.HasSuffix(literal, "/")
+	return Glob{pattern: pattern, literal: literal, subtree: atFolder && pattern[end:] == "**"}
+}
+
+// alternatives is an upper bound on the patterns that the braces stand for.
+func alternatives(pattern string) int {
+	total := 1
+	for _, group := range strings.Split(strings.ReplaceAll(pattern, `\\`, ""), "{")[1:] {
+		total = min(total*(strings.Count(group, ",")+1), maxGlobAlternatives+1)
+	}
+	return total
+}
+
+// EscapeGlob returns the pattern that matches just this path.
+func EscapeGlob(path string) string {
+	var escaped strings.Builder
+	for _, r := range path {
+		if strings.ContainsRune(globSyntax, r) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}
+
+func (g Glob) String() string { return g.pattern }
+
+// Folder returns the deepest folder that holds every match, with its closing
+// slash, or "" for the top.
+func (g Glob) Folder() string {
+	return g.literal[:strings.LastIndexByte(g.literal, '/')+1]
+}
+
+// Match reports whether the path matches.
+func (g *Glob) Match(path string) bool {
+	return strings.HasPrefix(path, g.literal) && (g.subtree || doublestar.MatchUnvalidated(g.pattern, path))
+}
+
+// Globs matches a path that any of its members matches.
+type Globs []Glob
+
+// ParseGlobs checks each pattern.
+func ParseGlobs(patterns []string, limits Limits) (Globs, error) {
+	globs := make(Globs, len(patterns))
+	for i, pattern := range patterns {
+		var err error
+		if globs[i], err = ParseGlob(pattern, limits); err != nil {
+			return nil, err
+		}
+	}
+	return globs, nil
+}
+
+// Match reports whether any glob matches the path.
+func (gs Globs) Match(path string) bool {
+	for i := range gs {
+		if gs[i].Match(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// Patterns returns the globs as text.
+func (gs Globs) Patterns() []string {
+	patterns := make([]string, len(gs))
+	for i, glob := range gs {
+		patterns[i] = glob.pattern
+	}
+	return patterns
+}
+
+// Reach returns the folders outside which nothing matches.
+func (gs Globs) Reach() Reach {
+	reach := make(Reach, len(gs))
+	for i, glob := range gs {
+		reach[i] = Key{FolderKey, glob.Folder()}
+	}
+	return reach
+}
