@@ -1,0 +1,101 @@
+package client
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"github.com/notewire/notewire/note"
+)
+
+// BadAnswer is the code of an answer that breaks the protocol. No hub sends it.
+const BadAnswer note.Code = "BAD_ANSWER"
+
+// maxMessageRunes keeps a hostile error message from flooding a log.
+const maxMessageRunes = 2000
+
+// answer is the envelope of a GraphQL response.
+type answer struct {
+	Data   any `json:"data"`
+	Errors []struct {
+		Message    string         `json:"message"`
+		Extensions map[string]any `json:"extensions"`
+	} `json:"errors"`
+}
+
+// firstError returns the first GraphQL error, or nil if there is none.
+func (a *answer) firstError() *note.Error {
+	if len(a.Errors) == 0 {
+		return nil
+	}
+	first := a.Errors[0]
+	code, _ := first.Extensions["code"].(string)
+	failure := note.Errorf(note.Code(code), "%.*s", maxMessageRunes, first.Message)
+	for key, value := range first.Extensions {
+		if key != "code" {
+			failure = failure.With(key, value)
+		}
+	}
+	return failure
+}
+
+// decodeAnswer reads the body of a 200 response, or the data of a stream's event.
+func decodeAnswer(request *http.Request, body []byte, result any) error {
+	// Decoding fills the pointer that Data holds, and a null drops it.
+	envelope := answer{Data: result}
+	err := json.Unmarshal(body, &envelope)
+	if failure := envelope.firstError(); failure != nil {
+		if failure.Code == "" {
+			failure.Code = BadAnswer
+		}
+		return failure
+	}
+	if err != nil {
+		return badAnswer(request, "is not the expected JSON ("+err.Error()+")")
+	}
+	if envelope.Data == nil {
+		return badAnswer(request, "has no data")
+	}
+	return nil
+}
+
+func badAnswer(request *http.Request, fault string) error {
+	return note.Errorf(BadAnswer, "the answer from %s %.200s; check that this is the address of a Notewire hub", address(request), fault)
+}
+
+// statusError explains any status but 200, in the hub's own words if it was the
+// hub that answered and not a proxy.
+func statusError(request *http.Request, response *http.Response, body []byte) error {
+	status, code := response.StatusCode, codeOfStatus(response.StatusCode)
+	if status >= 300 && status < 400 {
+		return note.Errorf(code, "%s redirects to %.200q, and redirects are not followed; use the hub's own address",
+			address(request), response.Header.Get("Location"))
+	}
+	var envelope answer
+	if json.Unmarshal(body, &envelope) == nil && len(envelope.Errors) > 0 {
+		failure := envelope.firstError()
+		if failure.Code == "" || status >= 500 && !failure.Code.Retryable() {
+			failure.Code = code
+		}
+		return failure
+	}
+	advice := "check that this is the address of a Notewire hub, and any proxy before it"
+	if code == note.Unavailable {
+		advice = "try again later"
+	}
+	return note.Errorf(code, "%s answered %d %s; %s", address(request), status, http.StatusText(status), advice)
+}
+
+func codeOfStatus(status int) note.Code {
+	switch {
+	case status == http.StatusUnauthorized:
+		return note.Unauthenticated
+	case status == http.StatusForbidden:
+		return note.Forbidden
+	case status == http.StatusRequestEntityTooLarge:
+		return note.LimitExceeded
+	case status >= 500, status == http.StatusTooManyRequests, status == http.StatusRequestTimeout:
+		return note.Unavailable
+	default:
+		return BadAnswer
+	}
+}
