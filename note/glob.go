@@ -1,6 +1,7 @@
 package note
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -9,18 +10,13 @@ import (
 
 const globSyntax = `*?[]{}\`
 
-// Matching backtracks over alternatives and **, so their number is bounded.
-const (
-	maxGlobAlternatives = 64
-	maxGlobDoubleStars  = 3
-)
-
 // Glob is a checked path pattern: * and ? within a name, ** across folders,
 // [a-z] and {a,b}. It heeds letter case.
 type Glob struct {
 	pattern string
-	literal string // what every match starts with
-	subtree bool   // the pattern is literal + "**"
+	literal string   // what every match starts with
+	subtree bool     // the pattern is literal + "**"
+	forms   []string // what it stands for, without braces
 }
 
 // ParseGlob checks a pattern.
@@ -35,31 +31,23 @@ func ParseGlob(raw string, limits Limits) (Glob, error) {
 	if fault := pathFault(strings.ReplaceAll(pattern, `\`, "")); fault != "" {
 		return Glob{}, Errorf(BadInput, "the glob %q %s, so it matches no note; write it like folder/**", raw, fault)
 	}
-	if strings.Count(pattern, "**") > maxGlobDoubleStars || alternatives(pattern) > maxGlobAlternatives {
-		return Glob{}, Errorf(LimitExceeded, "the glob %q is too costly; use at most %d ** and %d {…} combinations",
-			raw, maxGlobDoubleStars, maxGlobAlternatives)
+	glob := TrustedGlob(pattern)
+	if glob.forms == nil {
+		return Glob{}, Errorf(LimitExceeded, "the glob %.80q is too costly; use at most %d {…} combinations, "+
+			"with %d bytes in all after their first *", raw, maxGlobForms, maxGlobWildBytes)
 	}
-	return TrustedGlob(pattern), nil
+	return glob, nil
 }
 
 // TrustedGlob compiles a pattern that ParseGlob accepted earlier.
 func TrustedGlob(pattern string) Glob {
 	end := strings.IndexAny(pattern, globSyntax)
 	if end < 0 {
-		return Glob{pattern: pattern, literal: pattern}
+		return Glob{pattern: pattern, literal: pattern, forms: []string{pattern}}
 	}
 	literal := pattern[:end]
 	atFolder := literal == "" || strings.HasSuffix(literal, "/")
-	return Glob{pattern: pattern, literal: literal, subtree: atFolder && pattern[end:] == "**"}
-}
-
-// alternatives is an upper bound on the patterns that the braces stand for.
-func alternatives(pattern string) int {
-	total := 1
-	for _, group := range strings.Split(strings.ReplaceAll(pattern, `\\`, ""), "{")[1:] {
-		total = min(total*(strings.Count(group, ",")+1), maxGlobAlternatives+1)
-	}
-	return total
+	return Glob{pattern: pattern, literal: literal, subtree: atFolder && pattern[end:] == "**", forms: globForms(pattern)}
 }
 
 // EscapeGlob returns the pattern that matches just this path.
@@ -84,7 +72,8 @@ func (g Glob) Folder() string {
 
 // Match reports whether the path matches.
 func (g *Glob) Match(path string) bool {
-	return strings.HasPrefix(path, g.literal) && (g.subtree || doublestar.MatchUnvalidated(g.pattern, path))
+	return strings.HasPrefix(path, g.literal) &&
+		(g.subtree || slices.ContainsFunc(g.forms, func(form string) bool { return doublestar.MatchUnvalidated(form, path) }))
 }
 
 // Globs matches a path that any of its members matches.

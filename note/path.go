@@ -58,7 +58,7 @@ func Fold(text string) string {
 // shown and compared.
 func Label(name string) string {
 	// Going through upper case joins the two lower-case sigmas, and leaves ß readable.
-	return norm.NFC.String(strings.ToLower(strings.ToUpper(strings.TrimSpace(name))))
+	return norm.NFC.String(strings.ToLower(strings.ToUpper(norm.NFC.String(strings.TrimSpace(name)))))
 }
 
 // IsMarkdown reports whether a file name ends in .md, in any letter case.
