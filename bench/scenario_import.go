@@ -1,0 +1,111 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+func init() {
+	register(scenario{
+		name:  "import",
+		title: "`notewire import` of a folder",
+		figures: []figure{
+			{unit: "notes/s", ratio: 1 / flat},
+			{unit: "MB resident at the hub's peak", lowerIsBetter: true, limit: 150},
+			{unit: "MB resident at the command's peak", lowerIsBetter: true, limit: 150},
+		},
+		contenders: []contender{
+			{"10,000 notes", notewire, importFolder(10_000)},
+			{"1,000 notes", notewire, importFolder(1000)},
+		},
+	})
+}
+
+func importFolder(notes int) func(*run) ([]float64, error) {
+	return func(r *run) ([]float64, error) {
+		vault, err := r.writeVault(notes)
+		if err != nil {
+			return nil, err
+		}
+		h, err := r.startHub()
+		if err != nil {
+			return nil, err
+		}
+		tokens, err := h.addReaders(1)
+		if err != nil {
+			return nil, err
+		}
+		var commandPeak float64
+		elapsed, err := r.timed(func() (err error) {
+			commandPeak, err = h.runCommand("import", vault)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		_, hubPeak, err := resident(h.pid())
+		if err != nil {
+			return nil, err
+		}
+		var got tally
+		if err := h.catchUp(tokens[0], false, &got); err != nil {
+			return nil, err
+		}
+		return []float64{float64(notes) / elapsed.Seconds(), hubPeak / 1e6, commandPeak / 1e6},
+			got.check(r.ledger.in(shared), true)
+	}
+}
+
+func (r *run) writeVault(notes int) (string, error) {
+	vault, err := r.folder()
+	if err != nil {
+		return "", err
+	}
+	if err := os.Mkdir(filepath.Join(vault, shared), 0o755); err != nil {
+		return "", err
+	}
+	for range notes {
+		_, n := r.ledger.next(inShared, noteBytes)
+		if err := os.WriteFile(filepath.Join(vault, n.Path), []byte(n.Content), 0o644); err != nil {
+			return "", err
+		}
+	}
+	syscall.Sync() // or the hub's writes would wait for these files
+	return vault, nil
+}
+
+// runCommand runs a client command against the hub, on the load's core, and
+// returns its peak resident size. That is sampled, because the figure that
+// wait reports includes the memory of the parent.
+func (h *hub) runCommand(args ...string) (peak float64, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	var output bytes.Buffer
+	cmd := exec.CommandContext(ctx, binary(notewire.name), args...)
+	cmd.Env = append(os.Environ(), "NOTEWIRE_URL="+h.url, "NOTEWIRE_TOKEN="+h.key)
+	cmd.Stdout, cmd.Stderr = &output, &output
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	for {
+		select {
+		case err := <-exited:
+			if err != nil {
+				return 0, fmt.Errorf("notewire %s: %w: %.500s", args[0], err, &output)
+			}
+			return peak, nil
+		case <-time.After(5 * time.Millisecond):
+			if _, sampled, err := resident(cmd.Process.Pid); err == nil {
+				peak = max(peak, sampled)
+			}
+		}
+	}
+}
