@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 
 	"github.com/notewire/notewire/note"
@@ -52,10 +53,16 @@ func decodeAnswer(request *http.Request, body []byte, result any) error {
 	if err != nil {
 		return badAnswer(request, "is not the expected JSON ("+err.Error()+")")
 	}
-	if envelope.Data == nil {
+	if root, ok := result.(interface{ empty() bool }); envelope.Data == nil || ok && root.empty() {
 		return badAnswer(request, "has no data")
 	}
 	return nil
+}
+
+// PassedLimit reports whether a call went past the limit that this flag of the hub sets.
+func PassedLimit(err error, flag string) bool {
+	failure, ok := errors.AsType[*note.Error](err)
+	return ok && failure.Code == note.LimitExceeded && failure.Details["limit"] == flag
 }
 
 func badAnswer(request *http.Request, fault string) error {

@@ -63,6 +63,13 @@ func (c *Client) Do(ctx context.Context, query string, variables Variables, resu
 	return c.do(ctx, query, variables, 0, result)
 }
 
+// Call runs an operation that has one root field, and returns that field's value.
+func Call[T any](ctx context.Context, c *Client, query string, variables Variables) (T, error) {
+	var data rooted[T]
+	err := c.Do(ctx, query, variables, &data)
+	return data.value(), err
+}
+
 func (c *Client) do(ctx context.Context, query string, variables Variables, wait time.Duration, result any) error {
 	call, watchdog := newWatchdog(ctx)
 	defer watchdog.release()

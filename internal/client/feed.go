@@ -76,7 +76,7 @@ func (c *Client) ChangesSince(ctx context.Context, feed Feed, wait time.Duration
 	if err := c.do(ctx, op.document("query", "changesSince", feed.selection()), op.variables, wait, &data); err != nil {
 		return Page{}, err
 	}
-	return data.Result, data.Result.check()
+	return data.value(), data.value().check()
 }
 
 // check refuses a page after which a reader would silently start over.

@@ -63,7 +63,7 @@ func (c *Client) Follow(ctx context.Context, following Following, handle func(Pa
 		case errors.Is(err, errBuffered):
 			f.Mode = LongPoll
 			f.Report(err, 0)
-		case refusesWait(err) && f.wait >= time.Second:
+		case PassedLimit(err, "max-wait-seconds") && f.wait >= time.Second:
 			f.wait /= 2
 		case note.CodeOf(err).Retryable():
 			pause := f.outages.fail()
@@ -144,10 +144,4 @@ func (f *follower) accept(ctx context.Context, page Page) error {
 		f.Report(fmt.Errorf("the hub has reset the feed %d times in a row", f.resets.count), pause)
 	}
 	return sleep(ctx, pause)
-}
-
-// refusesWait reports whether the hub allows only shorter long-polls.
-func refusesWait(err error) bool {
-	failure, ok := errors.AsType[*note.Error](err)
-	return ok && failure.Code == note.LimitExceeded && failure.Details["limit"] == "max-wait-seconds"
 }

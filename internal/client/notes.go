@@ -43,9 +43,7 @@ func (c *Client) Note(ctx context.Context, path, kb string) (*Note, error) {
 	var op operation
 	op.set(true, "path", "String!", path)
 	op.set(kb != "", "kb", "String", kb)
-	var data rooted[*Note]
-	err := c.Do(ctx, op.document("query", "note", NoteFields), op.variables, &data)
-	return data.Result, err
+	return Call[*Note](ctx, c, op.document("query", "note", NoteFields), op.variables)
 }
 
 // Listing asks for one page of notes. Its zero value is the first page by path.
@@ -75,9 +73,7 @@ func (c *Client) Notes(ctx context.Context, listing Listing) (NoteList, error) {
 	op.set(listing.First != 0, "first", "Int!", listing.First)
 	op.set(listing.After != "", "after", "String", listing.After)
 	selection := "notes { " + cmp.Or(listing.Fields, SummaryFields) + " } endCursor hasMore"
-	var data rooted[NoteList]
-	err := c.Do(ctx, op.document("query", "notes", selection), op.variables, &data)
-	return data.Result, err
+	return Call[NoteList](ctx, c, op.document("query", "notes", selection), op.variables)
 }
 
 // Update is a write: all of its edits, or none.
@@ -101,7 +97,5 @@ func (c *Client) UpdateNotes(ctx context.Context, update Update) (UpdateResult, 
 	op.set(true, "edits", "[NoteEdit!]!", update.Edits)
 	op.set(update.IdempotencyKey != "", "idempotencyKey", "String", update.IdempotencyKey)
 	selection := "cursor changes { " + cmp.Or(update.Fields, ChangeFields) + " }"
-	var data rooted[UpdateResult]
-	err := c.Do(ctx, op.document("mutation", "updateNotes", selection), op.variables, &data)
-	return data.Result, err
+	return Call[UpdateResult](ctx, c, op.document("mutation", "updateNotes", selection), op.variables)
 }

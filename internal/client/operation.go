@@ -5,9 +5,8 @@ import (
 	"strings"
 )
 
-// operation builds a document with one root field, whose result is named
-// "result". An argument that is not set stays out of the text, since not every
-// schema has every argument.
+// operation builds a document with one root field, in whose text an argument
+// stands only if it is set, since not every schema has every argument.
 type operation struct {
 	declarations, arguments []string
 	variables               Variables
@@ -28,11 +27,18 @@ func (o *operation) set(wanted bool, name, graphQLType string, value any) {
 
 // document needs at least one argument to be set.
 func (o *operation) document(kind, field, selection string) string {
-	return fmt.Sprintf("%s(%s) { result: %s(%s) { %s } }",
+	return fmt.Sprintf("%s(%s) { %s(%s) { %s } }",
 		kind, strings.Join(o.declarations, ", "), field, strings.Join(o.arguments, ", "), selection)
 }
 
-// rooted is the data of an operation.
-type rooted[T any] struct {
-	Result T `json:"result"`
+// rooted is the data of an operation with one root field.
+type rooted[T any] map[string]T
+
+func (r rooted[T]) empty() bool { return len(r) == 0 }
+
+func (r rooted[T]) value() (only T) {
+	for _, value := range r {
+		only = value
+	}
+	return only
 }

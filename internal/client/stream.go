@@ -74,10 +74,10 @@ func (c *Client) stream(ctx context.Context, feed Feed, accept func(Page) error)
 		if err := decodeAnswer(request, data, &event); err != nil {
 			return err
 		}
-		if err := event.Result.check(); err != nil {
+		if err := event.value().check(); err != nil {
 			return err
 		}
-		if err := accept(event.Result); err != nil {
+		if err := accept(event.value()); err != nil {
 			return err
 		}
 	}

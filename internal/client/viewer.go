@@ -26,7 +26,5 @@ type Viewer struct {
 
 // Viewer asks the hub who the caller is.
 func (c *Client) Viewer(ctx context.Context) (Viewer, error) {
-	var data rooted[Viewer]
-	err := c.Do(ctx, "{ result: viewer { class name id hubId access { "+AccessFields+" } } }", nil, &data)
-	return data.Result, err
+	return Call[Viewer](ctx, c, "{ viewer { class name id hubId access { "+AccessFields+" } } }", nil)
 }
