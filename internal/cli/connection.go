@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/notewire/notewire/internal/client"
 	"github.com/notewire/notewire/internal/datadir"
 	"github.com/notewire/notewire/note"
@@ -18,6 +20,18 @@ type Connection struct {
 	URL   string `group:"Connection:" notempty:"" help:"The hub's address. Without it, the hub that runs on --data."`
 	Token string `group:"Connection:" notempty:"" help:"An API key or token. Without it, the key in --data; with --url, none."`
 	Data  string `group:"Connection:" notempty:"" default:"./notewire-data" placeholder:"DIR" help:"The local hub's data folder (default: ${default})."`
+}
+
+// AfterApply lets a --data that was typed win over NOTEWIRE_URL, and over the
+// NOTEWIRE_TOKEN that goes with that.
+func (c *Connection) AfterApply(parsed *kong.Context) error {
+	if c.URL != "" && typed(parsed, "data") && !typed(parsed, "url") {
+		c.URL = ""
+		if !typed(parsed, "token") {
+			c.Token = ""
+		}
+	}
+	return nil
 }
 
 // Client returns the hub's client. A fault in the flags shows at its first call.

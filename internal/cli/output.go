@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"text/tabwriter"
+	"time"
 	"unicode"
 
 	"golang.org/x/term"
@@ -38,6 +39,9 @@ func printList[T any](o Output, header []string, items []T, columns func(T) []st
 		} else {
 			writeColumns(&text, columns(item))
 		}
+	}
+	if text.Len() == 0 {
+		return nil
 	}
 	endProgress()
 	if !aligned {
@@ -122,6 +126,14 @@ func escape(text, keep string) string {
 		}
 	}
 	return safe.String()
+}
+
+// formatTime shows a time in the user's zone.
+func formatTime(at time.Time) string {
+	if at.IsZero() {
+		return "never"
+	}
+	return at.Local().Format(time.DateTime)
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -54,6 +54,11 @@ func refuseEmptyFlags(parsed *kong.Context) error {
 	return nil
 }
 
+// typed reports whether a flag is on the command line, not only in the environment.
+func typed(parsed *kong.Context, name string) bool {
+	return slices.ContainsFunc(parsed.Path, func(step *kong.Path) bool { return step.Flag != nil && step.Flag.Name == name })
+}
+
 // helpCommand returns the command that explains the one that was parsed.
 func helpCommand(parsed *kong.Context) string {
 	words := []string{"notewire"}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"html"
+	"strings"
+
+	"github.com/notewire/notewire/internal/client"
+)
+
+func init() {
+	register(command{name: "search", help: "Find notes by their words.", group: groupNotes, grammar: &searchCommand{}})
+}
+
+type searchCommand struct {
+	Words []string `arg:"" help:"What to look for."`
+	Kb    []string `placeholder:"NAME" help:"Search this remote knowledge base too. Repeatable."`
+	Limit int      `short:"n" default:"20" help:"The most hits to show."`
+	Output
+	Connection
+}
+
+type searchHit struct {
+	Kb   string `json:"kb,omitempty"`
+	Note struct {
+		Path  string `json:"path"`
+		Title string `json:"title"`
+	} `json:"note"`
+	Score float64 `json:"score"`
+	// Snippet is HTML: escaped text, with <mark> around each hit.
+	Snippet string `json:"snippet"`
+}
+
+var unmark = strings.NewReplacer("<mark>", "", "</mark>", "")
+
+func (c *searchCommand) Run(ctx context.Context) error {
+	const query = `query($query: String!, $first: Int!, $kbs: [String!]) {
+		search(query: $query, first: $first, kbs: $kbs) { hits { kb note { path title } score snippet } failures { kb message } } }`
+	var data struct {
+		Search struct {
+			Hits     []searchHit
+			Failures []struct{ Kb, Message string }
+		}
+	}
+	variables := client.Variables{"query": strings.Join(c.Words, " "), "first": c.Limit, "kbs": c.Kb}
+	if err := c.Client().Do(ctx, query, variables, &data); err != nil {
+		return err
+	}
+	err := printList(c.Output, nil, data.Search.Hits, func(hit searchHit) []string {
+		snippet := strings.Join(strings.Fields(html.UnescapeString(unmark.Replace(hit.Snippet))), " ")
+		if len(c.Kb) > 0 {
+			return []string{hit.Kb, hit.Note.Path, snippet}
+		}
+		return []string{hit.Note.Path, snippet}
+	})
+	for _, failure := range data.Search.Failures {
+		tell("warning: the kb %s was not searched: %s", failure.Kb, failure.Message)
+	}
+	switch {
+	case err != nil || len(data.Search.Hits) > 0:
+		return err
+	case len(data.Search.Failures) > 0:
+		return errors.New("no hits, but not everything was searched")
+	case !c.JSON:
+		tell("No hits.")
+	}
+	return nil
+}
