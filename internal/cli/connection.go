@@ -17,8 +17,8 @@ import (
 // Connection holds the flags that say which hub to call, and as whom. Commands
 // embed it.
 type Connection struct {
-	URL   string `group:"Connection:" notempty:"" help:"The hub's address. Without it, the hub that runs on --data."`
-	Token string `group:"Connection:" notempty:"" help:"An API key or token. Without it, the key in --data; with --url, none."`
+	URL   string `group:"Connection:" notempty:"" placeholder:"URL" help:"The hub's address. Without it, the hub that runs on --data."`
+	Token string `group:"Connection:" notempty:"" placeholder:"TOKEN" help:"An API key or token. Without it, the key in --data; with --url, none."`
 	Data  string `group:"Connection:" notempty:"" default:"./notewire-data" placeholder:"DIR" help:"The local hub's data folder (default: ${default})."`
 }
 

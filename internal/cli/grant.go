@@ -19,7 +19,8 @@ type readGrant struct {
 type fullGrant struct {
 	readGrant
 	Write []string `sep:"none" placeholder:"GLOB" help:"Read and write the paths that match this glob. Repeatable."`
-	Kb    []string `placeholder:"NAME" help:"Read this remote knowledge base. Repeatable."`
+	// A NOTEWIRE_KB that was set for reading must not grant anything.
+	Kb []string `env:"NOTEWIRE_GRANT_KB" placeholder:"NAME" help:"Read this remote knowledge base. Repeatable."`
 }
 
 func (g readGrant) access() client.Access { return client.Access{Subgraphs: g.Subgraph, Read: g.Read} }

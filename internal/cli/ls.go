@@ -70,7 +70,7 @@ func parseWhere(text string) (note.FieldMatch, error) {
 	field, absent := strings.CutPrefix(strings.TrimSpace(field), "!")
 	value = strings.TrimSpace(value)
 	switch {
-	case field == "" || hasValue && (absent || strings.ContainsAny(field[len(field)-1:], "!<>") || strings.HasPrefix(value, "=")):
+	case field == "" || strings.ContainsAny(field, "!<>") || hasValue && (absent || strings.HasPrefix(value, "=")):
 		return note.FieldMatch{}, usagef("--where %q is none of FIELD=VALUE, FIELD and !FIELD", text)
 	case !hasValue:
 		return note.FieldMatch{Field: field, Exists: new(!absent)}, nil
