@@ -25,6 +25,8 @@ type Entry struct {
 	Size    int
 	At      time.Time
 	Actor   string
+	// Terms are the FieldTerms of its front matter.
+	Terms []Term
 }
 
 // Hash returns the SHA-256 of a note's content, in lower-case hex.

@@ -1,0 +1,59 @@
+package catalog
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/tidwall/btree"
+
+	"github.com/notewire/notewire/note"
+)
+
+// View is the live notes as of one log position.
+type View struct {
+	Position  int64
+	byPath    *btree.BTreeG[*note.Entry]
+	byVersion *btree.BTreeG[*note.Entry]
+	byTerm    *btree.BTreeG[posting]
+}
+
+// Len counts the notes.
+func (v *View) Len() int { return v.byPath.Len() }
+
+// At returns the note at exactly this path, or nil.
+func (v *View) At(path string) *note.Entry {
+	entry, _ := v.byPath.Get(&note.Entry{State: note.State{Path: path}})
+	return entry
+}
+
+// WithVersion returns the note whose present version this is, or nil.
+func (v *View) WithVersion(version int64) *note.Entry {
+	entry, _ := v.byVersion.Get(&note.Entry{Version: version})
+	return entry
+}
+
+// Under yields, by path, the notes whose path has the prefix and is not before from.
+func (v *View) Under(prefix, from string) iter.Seq[*note.Entry] {
+	return func(yield func(*note.Entry) bool) {
+		v.byPath.Ascend(&note.Entry{State: note.State{Path: max(prefix, from)}}, func(entry *note.Entry) bool {
+			return strings.HasPrefix(entry.Path, prefix) && yield(entry)
+		})
+	}
+}
+
+// OldestFirst yields the notes from this version up.
+func (v *View) OldestFirst(version int64) iter.Seq[*note.Entry] {
+	return func(yield func(*note.Entry) bool) { v.byVersion.Ascend(&note.Entry{Version: version}, yield) }
+}
+
+// NewestFirst yields the notes from this version down.
+func (v *View) NewestFirst(version int64) iter.Seq[*note.Entry] {
+	return func(yield func(*note.Entry) bool) { v.byVersion.Descend(&note.Entry{Version: version}, yield) }
+}
+
+// With yields the notes that have a term.
+func (v *View) With(term note.Term) iter.Seq[*note.Entry] {
+	return func(yield func(*note.Entry) bool) {
+		v.byTerm.Ascend(posting{term, &note.Entry{}}, func(p posting) bool { return p.term == term && yield(p.entry) })
+	}
+}

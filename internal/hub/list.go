@@ -1,0 +1,131 @@
+package hub
+
+import (
+	"context"
+	"encoding/base64"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/notewire/notewire/internal/auth"
+	"github.com/notewire/notewire/note"
+)
+
+// ListQuery asks for one page of notes.
+type ListQuery struct {
+	Filter note.Filter
+	Where  []note.FieldMatch
+	Order  note.Order
+	First  int
+	After  string
+}
+
+// List is one page of notes.
+type List struct {
+	Notes     []*note.Entry
+	EndCursor *string
+	HasMore   bool
+	selection selection
+}
+
+// Notes returns one page of the notes that the caller can read.
+func (h *Hub) Notes(ctx context.Context, session *auth.Session, query ListQuery) (*List, error) {
+	g, err := h.gate(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	if err := h.limits.CheckRows("first", query.First); err != nil {
+		return nil, err
+	}
+	list := &List{selection: selection{gate: g}}
+	if list.selection.matcher, err = query.Filter.Compile(h.limits); err != nil {
+		return nil, err
+	}
+	if list.selection.where, err = note.CompileWhere(query.Where, h.limits); err != nil {
+		return nil, err
+	}
+	entries, err := list.selection.after(query.Order, query.After)
+	if err != nil {
+		return nil, err
+	}
+	bytes := 0
+	for entry := range entries {
+		bytes += entry.Size
+		if count := len(list.Notes); count == query.First || count > 0 && bytes > h.limits.MaxPageBytes {
+			list.HasMore = true
+			break
+		}
+		list.Notes = append(list.Notes, entry)
+	}
+	if count := len(list.Notes); count > 0 {
+		list.EndCursor = new(listCursor(query.Order, list.Notes[count-1]))
+	}
+	return list, nil
+}
+
+// TotalCount counts the notes of all pages, as of the moment of this one.
+func (l *List) TotalCount() int { return l.selection.count() }
+
+func listCursor(order note.Order, last *note.Entry) string {
+	if order == note.Newest {
+		return "v" + strconv.FormatInt(last.Version, 10)
+	}
+	return "p" + base64.RawURLEncoding.EncodeToString([]byte(last.Path))
+}
+
+// after yields the selection in order, from just after a listCursor.
+func (s selection) after(order note.Order, cursor string) (iter.Seq[*note.Entry], error) {
+	bad := func() error {
+		return note.Errorf(note.BadCursor, "%.60q is not an endCursor for this order; pass one unchanged, or none to start again", cursor)
+	}
+	if order == note.Newest {
+		if cursor == "" {
+			return s.newestFirst(math.MaxInt64), nil
+		}
+		digits, ok := strings.CutPrefix(cursor, "v")
+		version, err := strconv.ParseInt(digits, 10, 64)
+		if !ok || err != nil {
+			return nil, bad()
+		}
+		return s.newestFirst(version - 1), nil
+	}
+	encoded, ok := strings.CutPrefix(cursor, "p")
+	path, err := base64.RawURLEncoding.DecodeString(encoded)
+	if cursor != "" && !ok || err != nil {
+		return nil, bad()
+	}
+	return s.byPath(string(path) + "\x00"), nil
+}
+
+// Folder is a folder that holds readable notes.
+type Folder struct {
+	Path      string
+	NoteCount int
+}
+
+// Folders returns the folders directly inside parent that hold a readable note.
+func (h *Hub) Folders(ctx context.Context, session *auth.Session, parent string) ([]Folder, error) {
+	g, err := h.gate(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	if parent != "" {
+		if parent, err = note.CleanPath(parent, h.limits); err != nil {
+			return nil, err
+		}
+		parent += "/"
+	}
+	var folders []Folder
+	for entry := range g.readable(g.view.Under(parent, "")) {
+		slash := strings.IndexByte(entry.Path[len(parent):], '/')
+		if slash < 0 {
+			continue
+		}
+		if path := entry.Path[:len(parent)+slash]; len(folders) == 0 || folders[len(folders)-1].Path != path {
+			folders = append(folders, Folder{Path: path})
+		}
+		folders[len(folders)-1].NoteCount++
+	}
+	return folders, nil
+}

@@ -1,0 +1,69 @@
+package hub
+
+import (
+	"context"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/notewire/notewire/note"
+	"github.com/notewire/notewire/notebus"
+)
+
+// Rows that have left the tail are read in aligned blocks, so that readers who
+// catch up together share one query.
+const (
+	blockRows       = 512
+	blockCacheBytes = 16 << 20
+)
+
+// block is a range of positions, both ends included.
+type block struct{ first, last int64 }
+
+func newBlockCache() *otter.Cache[block, []*notebus.Row] {
+	return otter.Must(&otter.Options[block, []*notebus.Row]{
+		MaximumWeight: blockCacheBytes,
+		Weigher: func(_ block, rows []*notebus.Row) uint32 {
+			bytes := 64
+			for _, row := range rows {
+				bytes += row.Bytes()
+			}
+			return uint32(bytes)
+		},
+	})
+}
+
+// rowsFrom returns some rows that start exactly at a position, or none if the
+// log does not have it.
+func (h *Hub) rowsFrom(ctx context.Context, position int64) ([]*notebus.Row, error) {
+	if err := h.reach(ctx, position); err != nil {
+		return nil, err
+	}
+	// The tail's first row may be a bare head, so it is read from the database too.
+	if rows := h.bus.From(position - 1); len(rows) > 0 {
+		return rows[1:], nil
+	}
+	first := position - position%blockRows
+	rows, err := h.blocks.Get(ctx, block{first, min(first+blockRows-1, h.bus.Oldest())}, otter.LoaderFunc[block, []*notebus.Row](h.readBlock))
+	if err != nil || len(rows) == 0 || position < rows[0].Position || position > rows[len(rows)-1].Position {
+		return nil, err
+	}
+	return rows[position-rows[0].Position:], nil
+}
+
+func (h *Hub) readBlock(ctx context.Context, b block) ([]*notebus.Row, error) {
+	// Other readers wait for the same block, so this one's leaving must not end it.
+	rows, err := h.store.Reader(context.WithoutCancel(ctx)).Log(b.first, b.last)
+	return h.withSlots(rows), err
+}
+
+// knows reports whether the log has the row that a cursor names.
+func (h *Hub) knows(ctx context.Context, cursor note.Cursor) (bool, error) {
+	rows := h.bus.From(cursor.Position)
+	if len(rows) == 0 {
+		var err error
+		if rows, err = h.rowsFrom(ctx, cursor.Position); err != nil {
+			return false, err
+		}
+	}
+	return len(rows) > 0 && rows[0].Tag == cursor.Tag, nil
+}

@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"strings"
+	"text/template"
+
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
+
+// schemaWords fills in a migration, which is a template that serves every dialect.
+type schemaWords struct {
+	goose   goose.Dialect
+	options []goose.ProviderOption
+
+	Postgres bool
+	// Key is a 64-bit primary key. Text compares byte by byte.
+	Key, Text, Bytes string
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	words := s.dialect.schema()
+	migrations, err := loadMigrations(words)
+	if err != nil {
+		return err
+	}
+	options := append(words.options, goose.WithGoMigrations(migrations...), goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(words.goose, s.writer, nil, options...)
+	if err != nil {
+		return err
+	}
+	found, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if found > known {
+		return fmt.Errorf("the database has format %d, from a newer release, and this one knows formats up to %d; upgrade notewire", found, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+func loadMigrations(words schemaWords) ([]*goose.Migration, error) {
+	files, err := template.ParseFS(migrationFiles, "migrations/*.sql")
+	if err != nil {
+		return nil, err
+	}
+	var migrations []*goose.Migration
+	for _, file := range files.Templates() {
+		version, err := goose.NumericComponent(file.Name())
+		if err != nil {
+			return nil, err
+		}
+		var script strings.Builder
+		if err := file.Execute(&script, words); err != nil {
+			return nil, err
+		}
+		up := &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, script.String())
+			return err
+		}}
+		migrations = append(migrations, goose.NewGoMigration(version, up, nil))
+	}
+	return migrations, nil
+}

@@ -1,0 +1,101 @@
+package note
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"slices"
+)
+
+// Term is a digest of one fact about a note, such as "status is done", under
+// which the note is indexed. Terms are stored, so their recipe is part of the
+// data format.
+type Term uint64
+
+func term(kind byte, name string, value []byte) Term {
+	var buffer [128]byte
+	input := binary.AppendUvarint(append(buffer[:0], kind), uint64(len(name)))
+	sum := sha256.Sum256(append(append(input, name...), value...))
+	return Term(binary.BigEndian.Uint64(sum[:]))
+}
+
+// TypeTerm is the fact that a note has this type, given as a Label.
+func TypeTerm(label string) Term { return term('t', label, nil) }
+
+// NameTerm is the fact that a note's file has this Stem, in any letter case.
+func NameTerm(stem string) Term { return term('n', Fold(stem), nil) }
+
+// FieldTerm is the fact that a note has this front-matter field.
+func FieldTerm(field string) Term { return term('f', Fold(field), nil) }
+
+// ValueTerm is the fact that a field is, or is a list that holds, a JSON value.
+func ValueTerm(field string, value any) Term {
+	name := Fold(field)
+	if text, isText := value.(string); isText {
+		if name == "type" || name == "subgraph" || name == "subgraphs" {
+			text = Label(text)
+		}
+		return term('s', name, []byte(text))
+	}
+	// A round trip gives 1, 1.0 and 1e0 one spelling.
+	var plain any
+	encoded, _ := json.Marshal(value)
+	if json.Unmarshal(encoded, &plain) == nil {
+		encoded, _ = json.Marshal(plain)
+	}
+	return term('v', name, encoded)
+}
+
+// FieldTerms returns the facts of a note's front matter, sorted.
+func FieldTerms(fields map[string]any) []Term {
+	var terms []Term
+	for field, value := range fields {
+		terms = append(terms, FieldTerm(field), ValueTerm(field, value))
+		if items, isList := value.([]any); isList {
+			for _, item := range items {
+				terms = append(terms, ValueTerm(field, item))
+			}
+		}
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// Where is a checked list of FieldMatches.
+type Where struct {
+	// Required and Excluded are the facts that a note must and must not have.
+	Required, Excluded []Term
+}
+
+// CompileWhere checks the conditions.
+func CompileWhere(matches []FieldMatch, limits Limits) (Where, error) {
+	var where Where
+	if err := CheckLimit("the number of conditions in where", len(matches), limits.MaxPatterns, "max-patterns"); err != nil {
+		return where, err
+	}
+	for i, match := range matches {
+		switch {
+		case match.Field == "":
+			return where, Errorf(BadInput, "where[%d].field is empty; name a front-matter field", i)
+		case (match.Equals == nil) == (match.Exists == nil):
+			return where, Errorf(BadInput, "where[%d] needs either equals or exists, and not both", i)
+		case match.Equals != nil:
+			where.Required = append(where.Required, ValueTerm(match.Field, match.Equals))
+		case *match.Exists:
+			where.Required = append(where.Required, FieldTerm(match.Field))
+		default:
+			where.Excluded = append(where.Excluded, FieldTerm(match.Field))
+		}
+	}
+	return where, nil
+}
+
+// Match reports whether a version meets every condition.
+func (w Where) Match(entry *Entry) bool {
+	has := func(term Term) bool {
+		_, found := slices.BinarySearch(entry.Terms, term)
+		return found
+	}
+	lacks := func(term Term) bool { return !has(term) }
+	return !slices.ContainsFunc(w.Required, lacks) && !slices.ContainsFunc(w.Excluded, has)
+}
