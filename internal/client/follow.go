@@ -50,7 +50,7 @@ func (c *Client) Follow(ctx context.Context, following Following, handle func(Pa
 	f := &follower{Following: following, client: c, handle: handle, wait: defaultWait, outages: newOutages(), resets: newResets()}
 	for {
 		var err error
-		if f.Mode == Stream {
+		if f.Mode == Stream && f.started {
 			err = c.stream(ctx, f.Feed, func(page Page) error { return f.accept(ctx, page) })
 		} else {
 			err = f.poll(ctx)
@@ -60,6 +60,7 @@ func (c *Client) Follow(ctx context.Context, following Following, handle func(Pa
 			return f.handleErr
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
+		case err == nil:
 		case errors.Is(err, errBuffered):
 			f.Mode = LongPoll
 			f.Report(err, 0)
@@ -83,6 +84,7 @@ type follower struct {
 	client    *Client
 	handle    func(Page) error
 	handleErr error
+	started   bool
 	wait      time.Duration
 	stalls    int
 	outages   *outages
@@ -90,7 +92,8 @@ type follower struct {
 }
 
 // poll calls changesSince until that fails. The first call never waits, so that
-// the reader has a cursor, and knows that the hub is there.
+// the reader has a cursor, and knows that the hub is there. A Stream takes just
+// that page, so that nothing is missed while a proxy holds back its first event.
 func (f *follower) poll(ctx context.Context) error {
 	var wait time.Duration
 	for {
@@ -99,7 +102,7 @@ func (f *follower) poll(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := f.accept(ctx, page); err != nil {
+		if err := f.accept(ctx, page); err != nil || f.Mode == Stream {
 			return err
 		}
 		var gap time.Duration
@@ -135,7 +138,7 @@ func (f *follower) accept(ctx context.Context, page Page) error {
 		return f.handleErr
 	}
 	first := f.Cursor == ""
-	f.Cursor = page.NextCursor
+	f.Cursor, f.started = page.NextCursor, true
 	if first {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (c *call) repeat(next func() client.Page) {
 func TestRefusalIsFinal(t *testing.T) {
 	for _, status := range []int{http.StatusOK, http.StatusUnauthorized} {
 		inEachMode(t, func(t *testing.T, following client.Following) {
-			hub := mockHub(t, func(c *call) {
+			hub := streamingHub(t, func(c *call) {
 				if status == http.StatusOK {
 					c.reply(failure(note.Unauthenticated))
 					return
@@ -86,7 +86,9 @@ func TestHubThatFailsAfterEachGreetingIsNotHammered(t *testing.T) {
 		hub := mockHub(t, func(c *call) {
 			calls.Add(1)
 			c.page(pageOf("c0"))
-			c.reply(failure(note.Unavailable))
+			if c.streams() {
+				c.reply(failure(note.Unavailable))
+			}
 		})
 		if follow(t, hub, client.Following{}); calls.Load() > 800 {
 			t.Errorf("%d calls in an hour", calls.Load())

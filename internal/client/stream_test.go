@@ -12,6 +12,19 @@ import (
 	"github.com/notewire/notewire/note"
 )
 
+// streamingHub answers the poll that comes before a stream with the cursor c0, and
+// does not count it.
+func streamingHub(t *testing.T, answer func(*call)) *client.Client {
+	t.Helper()
+	return mockHub(t, func(c *call) {
+		if c.number--; c.number == 0 && !c.streams() {
+			c.page(pageOf("c0"))
+			return
+		}
+		answer(c)
+	})
+}
+
 func TestStreamResumesFromTheLastWholePage(t *testing.T) {
 	for name, end := range map[string]func(*call){
 		"closed":          func(*call) {},
@@ -25,7 +38,7 @@ func TestStreamResumesFromTheLastWholePage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				hub := mockHub(t, func(c *call) {
+				hub := streamingHub(t, func(c *call) {
 					switch {
 					case c.number == 1:
 						c.page(pageOf("c0"))
@@ -57,7 +70,7 @@ func TestStreamFallsBackBehindABufferingProxy(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				hub := mockHub(t, func(c *call) {
+				hub := streamingHub(t, func(c *call) {
 					switch {
 					case c.streams():
 						leak(c)
@@ -68,7 +81,7 @@ func TestStreamFallsBackBehindABufferingProxy(t *testing.T) {
 						c.page(pageOf("c2", "last"))
 					}
 				})
-				result := follow(t, hub, client.Following{Feed: client.Feed{Cursor: "c0"}})
+				result := follow(t, hub, client.Following{})
 				result.mustHave(t, "a last")
 				if len(result.troubles) != 1 || !strings.Contains(result.troubles[0], "buffering proxy") {
 					t.Errorf("reported %q", result.troubles)
@@ -80,7 +93,7 @@ func TestStreamFallsBackBehindABufferingProxy(t *testing.T) {
 
 func TestHeartbeatsAndASlowHandlerKeepAStreamOpen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hub := mockHub(t, func(c *call) {
+		hub := streamingHub(t, func(c *call) {
 			if c.number > 1 {
 				t.Error("the client connected again")
 			}
@@ -106,7 +119,7 @@ func TestHeartbeatsAndASlowHandlerKeepAStreamOpen(t *testing.T) {
 
 func TestStreamReadsEveryFormOfEvent(t *testing.T) {
 	long := strings.Repeat("x", 200_000)
-	hub := mockHub(t, func(c *call) {
+	hub := streamingHub(t, func(c *call) {
 		c.send(": hello\r\n\r\nretry: 10\r\nid: c1\r\nevent:next\r\ndata:{\"data\":\r\ndata: " +
 			`{"noteChanges":{"nextCursor":"c1","changes":[{"path":"a"}]}}}` + "\r\n\r\nevent: other\ndata: 1\n\n")
 		c.page(pageOf("c2", long, "last"))
@@ -118,7 +131,7 @@ func TestStreamRefusesAnEndlessEvent(t *testing.T) {
 	for name, piece := range map[string]string{"one line": "data: xxxxxxxx", "many lines": "data: xxxxxxxx\n"} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				hub := mockHub(t, func(c *call) {
+				hub := streamingHub(t, func(c *call) {
 					for c.hold(time.Millisecond) {
 						c.send(strings.Repeat(piece, 100))
 					}
