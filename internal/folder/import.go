@@ -1,0 +1,110 @@
+package folder
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/notewire/notewire/internal/client"
+	"github.com/notewire/notewire/note"
+)
+
+// Import copies a folder's markdown files into the hub. A note that is there
+// with another text gets a new version, and none is hidden. A file that cannot
+// be taken is a Failed event, not an error.
+func Import(ctx context.Context, hub Hub, folder string, scope Scope, report func(Event)) (Summary, error) {
+	sel, err := scope.compile()
+	if err != nil {
+		return Summary{}, err
+	}
+	d, err := openDisk(folder)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer d.close()
+	im := &importer{disk: d, prefix: sel.prefix, tally: newTally(report), names: map[string]file{}, outcomes: map[string]Kind{}}
+	im.batch = batch{hub: hub, changed: im.noteOutcomes}
+
+	found := d.scan(".", sel, nil)
+	im.OtherFiles = found.otherFiles
+	for _, path := range slices.Sorted(maps.Keys(found.unreadable)) {
+		im.fail(path, found.unreadable[path])
+	}
+	for _, f := range found.sorted() {
+		if err := im.take(ctx, f); err != nil {
+			return im.Summary, err
+		}
+	}
+	err = im.batch.flush(ctx)
+	return im.Summary, err
+}
+
+type importer struct {
+	*tally
+	disk     *disk
+	prefix   string
+	batch    batch
+	names    map[string]file // by folded path
+	outcomes map[string]Kind // of the last group that was sent, by the hub's path
+}
+
+func (im *importer) take(ctx context.Context, f file) error {
+	text, err := im.read(f)
+	if err != nil {
+		im.fail(f.path, err)
+		return nil
+	}
+	return im.batch.add(ctx, write{
+		edit:    note.Edit{Upsert: &note.UpsertEdit{Path: im.prefix + f.path, Content: text}},
+		refused: func(err error) { im.fail(f.path, err) },
+		taken: func() {
+			kind, changed := im.outcomes[im.prefix+f.path]
+			if !changed {
+				kind = Unchanged
+			}
+			im.add(Event{Kind: kind, Path: f.path})
+			im.warnOfFrontMatter(f.path, text)
+		},
+	})
+}
+
+func (im *importer) read(f file) (string, error) {
+	if err := checkSendable(f.path); err != nil {
+		return "", err
+	}
+	folded := note.Fold(f.path)
+	if first, taken := im.names[folded]; taken && first.path == f.path {
+		return "", sameNameError(first.name, f.name)
+	} else if taken {
+		return "", fmt.Errorf("it differs from %q only in letter case, so they collide; rename one of them", first.path)
+	}
+	text, _, err := im.disk.read(f.name)
+	if err == nil {
+		im.names[folded] = f
+	}
+	return text, err
+}
+
+func (im *importer) noteOutcomes(changes []client.Change) {
+	clear(im.outcomes)
+	for _, change := range changes {
+		im.outcomes[change.Path] = Updated
+		if change.Event == note.Create {
+			im.outcomes[change.Path] = Created
+		}
+	}
+}
+
+// checkSendable refuses a name that is no path. JSON would mend one that is not
+// UTF-8, and the hub would then take it under another name.
+func checkSendable(path string) error {
+	_, err := note.CleanPath(path, note.DefaultLimits())
+	return err
+}
+
+func (t *tally) warnOfFrontMatter(path, text string) {
+	for _, warning := range note.Parse(path, text).Warnings {
+		t.add(Event{Kind: Warning, Path: path, Message: warning})
+	}
+}

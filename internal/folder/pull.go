@@ -1,0 +1,185 @@
+package folder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+)
+
+// downloadsPerCheckpoint bounds what the state lags behind a long download.
+const downloadsPerCheckpoint = 2000
+
+var errVanished = errors.New("the feed names this note, but the hub does not give it; sync again later")
+
+// arrival is a hub's text on its way into a file.
+type arrival struct {
+	path string
+	text digest
+	*draft
+}
+
+// pull writes the hub's texts of these paths to their files.
+func (s *syncer) pull(ctx context.Context, paths []string) error {
+	for unsaved := 0; len(paths) > 0; {
+		notes, err := s.fetch(ctx, paths)
+		if err != nil {
+			return err
+		}
+		var arrivals []arrival
+		var drafts []*draft
+		for i, n := range notes {
+			if a, ok := s.stage(paths[i], n); ok {
+				arrivals, drafts = append(arrivals, a), append(drafts, a.draft)
+			}
+		}
+		s.disk.finish(drafts)
+		for _, a := range arrivals {
+			s.place(a)
+		}
+		paths = paths[len(notes):]
+		if unsaved += len(notes); unsaved >= downloadsPerCheckpoint {
+			if unsaved, err = 0, s.checkpoint(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *syncer) stage(path string, n *fetched) (arrival, bool) {
+	delete(s.waiting, path)
+	if n == nil {
+		s.hubKnowsMore(path, errVanished)
+		return arrival{}, false
+	}
+	r, a := s.records[path], arrival{path: path, text: digestOf(n.Content)}
+	if a.text != r.hub && (a.text == r.file || a.text == r.base) {
+		s.hubKnowsMore(path, errVanished)
+		return a, false
+	}
+	name, err := s.nameOf(path), error(nil)
+	if r.file == absent {
+		name, err = s.newName(path)
+	}
+	if err == nil {
+		a.draft, err = s.disk.draft(name, n.Content)
+	}
+	if err != nil {
+		s.failOnce(path, unwritable(err))
+	}
+	return a, err == nil
+}
+
+func (s *syncer) newName(path string) (string, error) {
+	name, err := s.disk.nameFor(path)
+	if err == nil && !s.selection.has(pathOf(name)) {
+		return "", fmt.Errorf("this disk would spell it %q, which is not selected", name)
+	}
+	return name, err
+}
+
+// place puts a draft where the file is, and keeps the file if it has an edit.
+func (s *syncer) place(a arrival) {
+	r := s.records[a.path]
+	var err error
+	switch {
+	case a.err != nil:
+		err = a.err
+	case r.file == absent:
+		err = s.disk.create(a.draft)
+	case !s.unchanged(a.name, r):
+		err = errChanging
+	case r.step() == keepBoth || r.has(afterReset):
+		if err = s.setAside(a.path, r); err == nil {
+			s.fileHas(a.path, absent, stamp{}, time.Time{})
+			err = s.disk.create(a.draft)
+		}
+	default:
+		err = s.overwrite(a, r)
+	}
+	if err != nil {
+		_ = s.disk.remove(a.temporary) // else the next scan clears it away
+		s.couldNotWrite(a.path, a.name, err)
+		return
+	}
+	now := time.Now()
+	s.setName(a.path, r, a.name)
+	s.fileHas(a.path, a.text, s.disk.stampOf(a.draft), now)
+	r.seen = s.scans
+	if a.text == r.hub {
+		s.agree(a.path)
+	} else {
+		// The text is newer than the feed, which has yet to confirm it.
+		r.base, r.marks = a.text, r.marks|unsure
+		s.done(a.path)
+	}
+	s.add(Event{Kind: Downloaded, Path: a.path})
+}
+
+// couldNotWrite looks again if a file came, went or changed just now.
+func (s *syncer) couldNotWrite(path, name string, err error) {
+	found, statErr := s.disk.stat(name)
+	switch {
+	case overtaken(err):
+		s.lookAgain(path)
+	case errors.Is(err, fs.ErrExist) && statErr == nil && found.kind != 0:
+		s.failOnce(path, unwritable(errNotAFile))
+	case errors.Is(err, fs.ErrExist) && !s.outraced[path]:
+		s.outraced[path], s.rescan, s.again = true, true, true
+	default:
+		s.failOnce(path, unwritable(err))
+	}
+}
+
+// unchanged reports whether a file still has the text that its record names.
+func (s *syncer) unchanged(name string, r *record) bool {
+	if found, err := s.disk.stat(name); err == nil && r.has(stamped) {
+		return found.stamp == r.stamp
+	}
+	return s.holds(name, r.file)
+}
+
+func (s *syncer) holds(name string, expected digest) bool {
+	text, _, err := s.disk.read(name)
+	return err == nil && digestOf(text) == expected
+}
+
+// overwrite swaps a file out, and only then makes sure that it may go: no look
+// beforehand can rule out a save in between.
+func (s *syncer) overwrite(a arrival, r *record) error {
+	swapped, err := s.disk.replace(a.draft)
+	if !swapped {
+		return err
+	}
+	if s.holds(a.temporary, r.file) {
+		_ = s.disk.remove(a.temporary) // else the next scan clears it away
+	} else if err := s.keepCopy(a.path, a.temporary, a.name); err != nil {
+		s.recoverLeftover(a.temporary)
+	}
+	return nil
+}
+
+// setAside frees a path of a file that the hub may not have.
+func (s *syncer) setAside(path string, r *record) error {
+	name := s.nameOf(path)
+	if r.step() == keepBoth {
+		return s.keepCopy(path, name, name)
+	}
+	to, err := s.disk.trash(name, path)
+	if err == nil {
+		s.add(Event{Kind: Warning, Path: path, Message: fmt.Sprintf("the note changed while the feed was interrupted; the text before is in %q", to)})
+	}
+	return err
+}
+
+// keepCopy makes a file a conflict copy, which the next pass uploads.
+func (s *syncer) keepCopy(path, name, beside string) error {
+	copyName, err := s.disk.renameWithLabel(name, beside, "conflict")
+	if err == nil {
+		s.changed[copyName], s.again = true, true
+		s.add(Event{Kind: Conflict, Path: path, Message: fmt.Sprintf("both sides changed; the hub's text is here, and the folder's in %q", copyName)})
+	}
+	return err
+}
