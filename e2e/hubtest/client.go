@@ -95,11 +95,20 @@ func Send(t testing.TB, request *http.Request) *Response {
 // Fetch sends a request with no body, and with headers given as name, value, ….
 func Fetch(t testing.TB, method, address string, headers ...string) *Response {
 	t.Helper()
-	request := must(http.NewRequestWithContext(t.Context(), method, address, nil))
+	response, err := TryFetch(method, address, headers...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return response
+}
+
+// TryFetch is Fetch for other goroutines.
+func TryFetch(method, address string, headers ...string) (*Response, error) {
+	request := must(http.NewRequestWithContext(context.Background(), method, address, nil))
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	return Send(t, request)
+	return send(request)
 }
 
 func send(request *http.Request) (*Response, error) {

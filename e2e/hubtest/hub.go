@@ -12,6 +12,8 @@ import (
 	"github.com/notewire/notewire/internal/datadir"
 )
 
+const anyPort = "127.0.0.1:0"
+
 // Hub is a server, with the data that outlives its process.
 type Hub struct {
 	// Process is the present or last run of the server.
@@ -33,7 +35,7 @@ func Start(t testing.TB, flags ...string) *Hub {
 	t.Helper()
 	h := &Hub{Data: filepath.Join(t.TempDir(), "data"), Flags: flags, owner: t}
 	h.storage = newStorage(t, h.Data)
-	h.serve(t, "127.0.0.1:0")
+	h.URL = h.serve(t, anyPort)
 	var err error
 	if h.Key, err = datadir.Dir(h.Data).Key(); err != nil {
 		t.Fatal(err)
@@ -46,28 +48,40 @@ func Start(t testing.TB, flags ...string) *Hub {
 // still running.
 func (h *Hub) Restart(t testing.TB) {
 	t.Helper()
-	if !h.Exited() && h.Stop(t) != 0 {
-		t.Fatalf("the hub did not stop cleanly:\n%s", h.Stderr.String())
-	}
-	transport.CloseIdleConnections()
 	address, _ := url.Parse(h.URL)
 	h.serve(t, address.Host)
 }
 
-func (h *Hub) serve(t testing.TB, listen string) {
+// WhileAway runs the hub on another port for a while, where its readers cannot
+// reconnect, and then brings it back.
+func (h *Hub) WhileAway(t testing.TB, do func(admin *Client)) {
 	t.Helper()
+	admin := h.As(h.Key)
+	admin.Endpoint = h.serve(t, anyPort) + "/graphql"
+	do(admin)
+	h.Restart(t)
+}
+
+// serve returns the URL once the server is ready.
+func (h *Hub) serve(t testing.TB, listen string) (address string) {
+	t.Helper()
+	if h.Process != nil {
+		if !h.Exited() && h.Stop(t) != 0 {
+			t.Fatalf("the hub did not stop cleanly:\n%s", h.Stderr.String())
+		}
+		transport.CloseIdleConnections()
+	}
 	args := slices.Concat([]string{"serve", "--listen", listen}, h.storage.flags(), h.Flags)
 	h.Process = Spawn(h.owner, Command(h.owner, args...))
 	Eventually(t, "the hub is ready", func() bool {
 		if h.Exited() {
 			t.Fatalf("the hub did not start:\n%s", h.Stderr.String())
 		}
-		address, err := datadir.Dir(h.Data).URL()
-		if err == nil && h.URL == "" {
-			h.URL = address
-		}
+		var err error
+		address, err = datadir.Dir(h.Data).URL()
 		return err == nil
 	})
+	return address
 }
 
 // Command prepares a client command that finds this hub through its data folder.

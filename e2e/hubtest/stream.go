@@ -20,8 +20,6 @@ type Stream struct {
 	Response *Response
 	// LastID is what an EventSource would send as Last-Event-ID.
 	LastID string
-	// Comments counts the comment lines so far.
-	Comments int
 	// Close drops the connection.
 	Close func()
 
@@ -112,8 +110,7 @@ func (s *Stream) read() (Event, error) {
 			}
 			event.Response = newResponse(s.answer, strings.Join(data, "\n"))
 			return event, nil
-		case field == "":
-			s.Comments++
+		case field == "": // a comment
 		case field == "event":
 			event.Name = value
 		case field == "data":
@@ -134,6 +131,19 @@ func (s *Stream) Next(t testing.TB) Event {
 		t.Fatal(err)
 	}
 	return event
+}
+
+// AwaitComment waits until a comment comes, which must be before any event.
+func (s *Stream) AwaitComment(t testing.TB) {
+	t.Helper()
+	defer time.AfterFunc(Patience, s.Close).Stop()
+	line, err := "\n", error(nil)
+	for line == "\n" {
+		line, err = s.reader.ReadString('\n')
+	}
+	if !strings.HasPrefix(line, ":") {
+		t.Fatalf("want a comment, got %q (%v)", line, err)
+	}
 }
 
 // Rest reads events until the hub ends the stream.
