@@ -139,11 +139,26 @@ func (d *Document) labels(line int, name string, node *yaml.Node) []string {
 
 func (d *Document) label(line int, kind, text string) string {
 	label := Label(text)
-	if utf8.RuneCountInString(label) > maxLabelRunes || strings.ContainsFunc(label, unicode.IsControl) {
+	if !fitsLabel(label) {
 		d.warn(line, "the %s %.60q is ignored; use one line of at most %d characters", kind, text, maxLabelRunes)
 		return ""
 	}
 	return label
+}
+
+func fitsLabel(label string) bool {
+	return utf8.RuneCountInString(label) <= maxLabelRunes && !strings.ContainsFunc(label, unicode.IsControl)
+}
+
+// CleanSubgraph returns the Label of a subgraph's name, and refuses a name that
+// no note can carry.
+func CleanSubgraph(name string) (string, error) {
+	label := Label(name)
+	if label == "" || !fitsLabel(label) || strings.ContainsAny(label, commas) {
+		return "", Errorf(BadInput, "%.80q cannot name a subgraph; give each name by itself, as one line of at most %d characters without commas",
+			name, maxLabelRunes)
+	}
+	return label, nil
 }
 
 func (d *Document) warn(line int, format string, args ...any) {

@@ -78,6 +78,16 @@ func TestSubgraphs(t *testing.T) {
 	}
 }
 
+func TestOnlyANameThatANoteCanCarryIsClean(t *testing.T) {
+	for _, name := range []string{" Team A ", "仕事", " ", "a,b", "a、b", "a\tb", strings.Repeat("語", 100), strings.Repeat("x", 101)} {
+		label, err := note.CleanSubgraph(name)
+		carried := note.Parse("a.md", fenced(fmt.Sprintf("subgraph: %q", name))).Subgraphs
+		if (err == nil) != slices.Equal(carried, []string{note.Label(name)}) || err == nil && label != carried[0] {
+			t.Errorf("%q is cleaned to %q (%v), and carried as %q", name, label, err, carried)
+		}
+	}
+}
+
 func TestBrokenFrontMatterNamesTheLineAndSharesNothing(t *testing.T) {
 	laughs := []string{"subgraph: team", "a0: &a0 [x, x, x, x, x, x, x, x, x]"}
 	for i := 1; i < 20; i++ {

@@ -54,6 +54,7 @@ func TestFilterRefusals(t *testing.T) {
 		want   note.Code
 	}{
 		{note.Filter{IncludePatterns: half, Types: half}, note.LimitExceeded},
+		{note.Filter{IncludePatterns: slices.Repeat([]string{"{a,b}{c,d}"}, 26)}, note.LimitExceeded},
 		{note.Filter{ExcludePatterns: []string{"a["}}, note.BadInput},
 		{note.Filter{Types: []string{" "}}, note.BadInput},
 		{note.Filter{Topics: []string{"*"}}, note.BadInput},

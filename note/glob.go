@@ -79,12 +79,16 @@ func (g *Glob) Match(path string) bool {
 // Globs matches a path that any of its members matches.
 type Globs []Glob
 
-// ParseGlobs checks each pattern.
+// ParseGlobs checks each pattern, and that braces do not multiply their number.
 func ParseGlobs(patterns []string, limits Limits) (Globs, error) {
-	globs := make(Globs, len(patterns))
+	globs, forms := make(Globs, len(patterns)), 0
 	for i, pattern := range patterns {
 		var err error
 		if globs[i], err = ParseGlob(pattern, limits); err != nil {
+			return nil, err
+		}
+		forms += len(globs[i].forms)
+		if err := CheckLimit("the number of globs, with each {…} combination counted,", forms, limits.MaxPatterns, "max-patterns"); err != nil {
 			return nil, err
 		}
 	}
