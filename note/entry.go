@@ -3,6 +3,7 @@ package note
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"strconv"
 	"time"
 )
 
@@ -33,4 +34,18 @@ type Entry struct {
 func Hash(content string) string {
 	sum := sha256.Sum256([]byte(content))
 	return hex.EncodeToString(sum[:])
+}
+
+// ID returns the note's id as clients see it.
+func (e *Entry) ID() string { return strconv.FormatInt(e.NoteID, 10) }
+
+// VersionID returns the version's id as clients see it.
+func (e *Entry) VersionID() string { return strconv.FormatInt(e.Version, 10) }
+
+// TypeOrNil returns the type, or nil if there is none.
+func (e *Entry) TypeOrNil() *string {
+	if e.Type == "" {
+		return nil
+	}
+	return &e.Type
 }

@@ -66,3 +66,8 @@ func CodeOf(err error) Code {
 	}
 	return ""
 }
+
+// Missing is the error for a note that is absent, or that the caller may not see.
+func Missing(path string) *Error {
+	return Errorf(NotFound, "there is no note at %q; check the path and its letter case", path).With("path", path)
+}

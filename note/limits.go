@@ -1,43 +1,47 @@
 package note
 
+import (
+	"reflect"
+	"strconv"
+)
+
 // Limits bounds what one caller can ask for. The tags make each a flag of `serve`.
 type Limits struct {
-	MaxNoteBytes            int `help:"Largest note."`
-	MaxFrontMatterBytes     int `help:"Largest front matter."`
-	MaxPathBytes            int `help:"Longest path or glob."`
-	MaxRequestBytes         int `help:"Largest request body."`
-	MaxEdits                int `help:"Most edits in one call."`
-	MaxPageRows             int `help:"Most rows in one page."`
-	MaxPageBytes            int `help:"Note text after which a page ends."`
-	MaxPatterns             int `help:"Most entries in one filter or access."`
-	MaxWaitSeconds          int `help:"Longest long-poll."`
-	MaxQueryBytes           int `help:"Largest GraphQL document."`
-	MaxQueryTokens          int `help:"Most tokens in a GraphQL document."`
-	MaxQueryDepth           int `help:"Deepest GraphQL selection."`
-	MaxQueryCost            int `help:"Most fields that one operation may return."`
-	MaxStreamsPerCredential int `help:"Most open streams and parked polls for one credential."`
-	MaxStreams              int `help:"Most open streams and parked polls in all."`
+	MaxNoteBytes            int `default:"10485760" help:"Largest note."`
+	MaxFrontMatterBytes     int `default:"262144" help:"Largest front matter."`
+	MaxPathBytes            int `default:"1024" help:"Longest path or glob."`
+	MaxRequestBytes         int `default:"33554432" help:"Largest request body."`
+	MaxEdits                int `default:"1000" help:"Most edits in one call."`
+	MaxPageRows             int `default:"1000" help:"Most rows in one page."`
+	MaxPageBytes            int `default:"16777216" help:"Note text after which a page ends."`
+	MaxPatterns             int `default:"100" help:"Most entries in one filter or access."`
+	MaxWaitSeconds          int `default:"55" help:"Longest long-poll."`
+	MaxQueryBytes           int `default:"65536" help:"Largest GraphQL document."`
+	MaxQueryTokens          int `default:"10000" help:"Most tokens in a GraphQL document."`
+	MaxQueryDepth           int `default:"20" help:"Deepest GraphQL selection."`
+	MaxQueryCost            int `default:"250000" help:"Most fields that one operation may return."`
+	MaxStreamsPerCredential int `default:"2000" help:"Most open streams and parked polls for one credential."`
+	MaxStreams              int `default:"50000" help:"Most open streams and parked polls in all."`
 }
 
 // DefaultLimits returns the limits of a hub that was started without flags.
 func DefaultLimits() Limits {
-	return Limits{
-		MaxNoteBytes:            10 << 20,
-		MaxFrontMatterBytes:     256 << 10,
-		MaxPathBytes:            1024,
-		MaxRequestBytes:         32 << 20,
-		MaxEdits:                1000,
-		MaxPageRows:             1000,
-		MaxPageBytes:            16 << 20,
-		MaxPatterns:             100,
-		MaxWaitSeconds:          55,
-		MaxQueryBytes:           64 << 10,
-		MaxQueryTokens:          10_000,
-		MaxQueryDepth:           20,
-		MaxQueryCost:            250_000,
-		MaxStreamsPerCredential: 2000,
-		MaxStreams:              50_000,
+	var limits Limits
+	for field, value := range reflect.ValueOf(&limits).Elem().Fields() {
+		number, _ := strconv.ParseInt(field.Tag.Get("default"), 10, 64)
+		value.SetInt(number)
 	}
+	return limits
+}
+
+// Check refuses a limit that nothing could stay within.
+func (l Limits) Check() error {
+	for field, value := range reflect.ValueOf(l).Fields() {
+		if value.Int() < 1 {
+			return Errorf(BadInput, "the limit %s is %d; give at least 1", field.Name, value.Int())
+		}
+	}
+	return nil
 }
 
 // CheckLimit refuses a quantity past a limit, and names the flag that sets it.

@@ -1,5 +1,7 @@
 package note
 
+import "time"
+
 // Change is a log row as one reader sees it. A removal has only Event and Path.
 type Change struct {
 	Event        Event
@@ -9,6 +11,38 @@ type Change struct {
 	Version *Entry
 	// Note is the note as it is now, or nil if it has been hidden since.
 	Note *Entry
+}
+
+// PreviousPathOrNil returns the path before a move, or nil.
+func (c *Change) PreviousPathOrNil() *string {
+	if c.PreviousPath == "" {
+		return nil
+	}
+	return &c.PreviousPath
+}
+
+// VersionID returns the id of the version written, or nil for a removal.
+func (c *Change) VersionID() *string {
+	if c.Version == nil {
+		return nil
+	}
+	return new(c.Version.VersionID())
+}
+
+// Hash returns the hash of the version written, or nil for a removal.
+func (c *Change) Hash() *string {
+	if c.Version == nil {
+		return nil
+	}
+	return &c.Version.Hash
+}
+
+// At returns when the version was written, or nil for a removal.
+func (c *Change) At() *time.Time {
+	if c.Version == nil {
+		return nil
+	}
+	return &c.Version.At
 }
 
 // Page is one answer of the feed.

@@ -93,3 +93,6 @@ func (s *Service) SignOut(ctx context.Context, secret string) error {
 	}
 	return s.store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteCredential(c.ID) })
 }
+
+// SignInLink returns the URL at which a code is used.
+func SignInLink(publicURL, code string) string { return publicURL + "/signin?code=" + code }

@@ -44,7 +44,7 @@ func (e *editor) apply(s *step) error {
 		return err
 	}
 	if live == nil && !s.creates {
-		return note.Errorf(note.NotFound, "there is no note at %q; check the path and its letter case", s.path).With("path", s.path)
+		return note.Missing(s.path)
 	}
 	if s.draft == nil && s.rewrite == nil {
 		return e.log(e.tx.Hide(live))

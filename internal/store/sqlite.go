@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -30,6 +31,10 @@ func OpenSQLite(ctx context.Context, file string) (*Store, error) {
 	absolute, err := filepath.Abs(file)
 	if err != nil {
 		return nil, err
+	}
+	// SQLite would create it readable by all, and gives its other files this one's mode.
+	if created, err := os.OpenFile(absolute, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = created.Close()
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: sqlitePragmas}
 	writer, err := sql.Open("sqlite", address.String()+writerPragmas)

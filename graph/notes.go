@@ -1,0 +1,82 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/notewire/notewire/graph/exec"
+	"github.com/notewire/notewire/internal/auth"
+	"github.com/notewire/notewire/internal/hub"
+	"github.com/notewire/notewire/note"
+)
+
+func (r queryResolver) Note(ctx context.Context, path string) (*note.Entry, error) {
+	return r.Hub.Note(ctx, auth.FromContext(ctx), path)
+}
+
+func (r queryResolver) Notes(ctx context.Context, filter *note.Filter, where []*note.FieldMatch, orderBy note.Order, first int, after *string) (*hub.List, error) {
+	query := hub.ListQuery{Filter: orZero(filter), Where: values(where), Order: orderBy, First: first, After: orZero(after)}
+	return r.Hub.Notes(ctx, auth.FromContext(ctx), query)
+}
+
+func (r queryResolver) Folders(ctx context.Context, parent string) ([]*hub.Folder, error) {
+	return pointers(r.Hub.Folders(ctx, auth.FromContext(ctx), parent))
+}
+
+func (r mutationResolver) UpdateNotes(ctx context.Context, edits []*note.Edit, idempotencyKey *string) (*hub.UpdateResult, error) {
+	return r.Hub.Update(ctx, auth.FromContext(ctx), values(edits), orZero(idempotencyKey))
+}
+
+type noteResolver struct{ *Resolver }
+
+// Note returns the resolvers of a note's fields.
+func (r *Resolver) Note() exec.NoteResolver { return noteResolver{r} }
+
+func (r noteResolver) Content(ctx context.Context, entry *note.Entry) (string, error) {
+	if err := spend(ctx, entry.Size); err != nil {
+		return "", err
+	}
+	text, err := r.text(ctx, entry)
+	if err != nil {
+		return "", err
+	}
+	return text.Content, nil
+}
+
+func (r noteResolver) Fields(ctx context.Context, entry *note.Entry) (any, error) {
+	text, err := r.text(ctx, entry)
+	if err != nil {
+		return nil, err
+	}
+	document := text.Document()
+	return document.Fields, spend(ctx, len(text.Content)-len(document.Body))
+}
+
+func (r noteResolver) Warnings(ctx context.Context, entry *note.Entry) ([]string, error) {
+	text, err := r.text(ctx, entry)
+	if err != nil {
+		return nil, err
+	}
+	return text.Document().Warnings, nil
+}
+
+func (r noteResolver) Actor(ctx context.Context, entry *note.Entry) (*string, error) {
+	return actor(ctx, entry.Actor)
+}
+
+// actor returns who wrote something, if the caller may know.
+func actor(ctx context.Context, name string) (*string, error) {
+	reader, err := auth.FromContext(ctx).Reader(ctx)
+	if err != nil || !reader.SeesActors() {
+		return nil, err
+	}
+	return orNil(name), nil
+}
+
+type noteListResolver struct{}
+
+// NoteList returns the resolvers of a list's fields.
+func (*Resolver) NoteList() exec.NoteListResolver { return noteListResolver{} }
+
+func (noteListResolver) TotalCount(_ context.Context, list *hub.List) (int, error) {
+	return list.TotalCount(), nil
+}

@@ -1,0 +1,93 @@
+package sse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/notewire/notewire/internal/gqlhttp"
+)
+
+// errEnded means that the stream has said all that it can.
+var errEnded = errors.New("the stream has ended")
+
+// stream is one subscription on one connection.
+type stream struct {
+	transport *Transport
+	executor  graphql.GraphExecutor
+	operation *graphql.OperationContext
+	ctx       context.Context
+	conn      conn
+	beatAt    time.Time
+}
+
+// execute runs the operation, and returns its first response.
+func (s *stream) execute(h *handoff) *graphql.Response {
+	next, ctx := s.executor.DispatchOperation(context.WithValue(s.ctx, handoffKey{}, h), s.operation)
+	return next(ctx)
+}
+
+// resolve gets the resolver's Open, or else the response that refuses the subscription.
+func (s *stream) resolve() (Open, *graphql.Response) {
+	var h handoff
+	refusal := s.execute(&h)
+	if refusal == nil && h.open == nil {
+		refusal = gqlhttp.Failure(errors.New("a subscription's resolver did not subscribe"))
+	}
+	return h.open, refusal
+}
+
+func (s *stream) run(open Open, lastEventID string) {
+	var err error
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a stream: %v\n%s", cause, debug.Stack())
+		}
+		if !errors.Is(err, errEnded) {
+			_ = s.write(lastFrames(gqlhttp.Failure(err))) // The stream ends either way.
+		}
+	}()
+	source, err := open(lastEventID, s.conn.wake)
+	if err != nil {
+		return
+	}
+	defer source.Close()
+	send := s.send
+	for err == nil {
+		beatAt := s.beatAt
+		beat := !time.Now().Before(beatAt)
+		if err = source.Drain(s.ctx, beat, send); err == nil && beat && s.beatAt.Equal(beatAt) {
+			err = s.write(heartbeatFrame)
+		}
+		if err == nil && !s.conn.sleep(s.beatAt) {
+			err = errEnded
+		}
+	}
+}
+
+func (s *stream) send(event Event) error {
+	frame := s.transport.frames.get(event.Key, func() frame {
+		response := s.execute(&handoff{value: event.Value})
+		if len(response.Errors) > 0 {
+			// No id and no data: the client must not count this page as delivered.
+			return frame{bytes: lastFrames(&graphql.Response{Errors: response.Errors}), last: true}
+		}
+		return frame{bytes: nextFrame(event.ID, response)}
+	})
+	if err := s.write(frame.bytes); err != nil || frame.last {
+		return errEnded
+	}
+	return nil
+}
+
+func (s *stream) write(bytes []byte) error {
+	if s.conn.write(bytes) != nil {
+		return errEnded
+	}
+	s.beatAt = time.Now().Add(s.transport.heartbeat)
+	return nil
+}

@@ -1,0 +1,125 @@
+// Notewire is a self-hosted hub for markdown notes that tells people, apps,
+// agents and other hubs what changed.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/notewire/notewire/graph"
+	"github.com/notewire/notewire/internal/auth"
+	"github.com/notewire/notewire/internal/cli"
+	"github.com/notewire/notewire/internal/datadir"
+	"github.com/notewire/notewire/internal/httpapi"
+	"github.com/notewire/notewire/internal/hub"
+	"github.com/notewire/notewire/internal/sse"
+	"github.com/notewire/notewire/internal/store"
+	"github.com/notewire/notewire/web"
+)
+
+func main() {
+	os.Exit(cli.Main(cli.StartFunc(start)))
+}
+
+// closers undoes a start, last step first.
+type closers []func() error
+
+func (c *closers) add(undo func() error) { *c = append(*c, undo) }
+
+func (c *closers) close() (err error) {
+	for _, undo := range slices.Backward(*c) {
+		err = errors.Join(err, undo())
+	}
+	return err
+}
+
+// background runs loops until stop, which waits for them.
+func background(loops ...func(context.Context)) (stop func() error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	for _, loop := range loops {
+		running.Go(func() { loop(ctx) })
+	}
+	return func() error {
+		cancel()
+		running.Wait()
+		return nil
+	}
+}
+
+func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err error) {
+	var started closers
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, started.close())
+		}
+	}()
+	dir := datadir.Dir(options.Data)
+	release, err := dir.Hold()
+	if err != nil {
+		return nil, err
+	}
+	started.add(release)
+
+	db, err := store.OpenSQLite(ctx, dir.Database())
+	if err != nil {
+		return nil, err
+	}
+	started.add(db.Close)
+	credentials, err := auth.Open(ctx, db, options.Limits, dir.WriteKey, options.NewAdminKey)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := hub.Open(ctx, db, credentials, options.Limits)
+	if err != nil {
+		return nil, err
+	}
+	resolver := &graph.Resolver{Hub: notes, Auth: credentials}
+	stopLoops := background(notes.Run)
+	started.add(stopLoops)
+
+	listener, err := httpapi.Listen(ctx, options.Listen, options.TLSCert, options.TLSKey)
+	if err != nil {
+		return nil, err
+	}
+	streams := sse.NewTransport(options.Heartbeat)
+	started.add(func() error {
+		return listener.Shutdown(func() {
+			streams.Close()
+			_ = stopLoops() // It never fails.
+		})
+	})
+	resolver.PublicURL = strings.TrimRight(cmp.Or(options.PublicURL, listener.URL), "/")
+	api := &httpapi.API{
+		Auth: credentials, Database: db, Limits: options.Limits,
+		PublicURL: resolver.PublicURL, AllowedOrigins: options.AllowOrigin,
+		GraphQL: resolver.Handler(streams), App: web.Handler(),
+	}
+	if api.PeerGraphQL, err = resolver.PeerHandler(); err != nil {
+		return nil, err
+	}
+	handler, err := api.Handler()
+	if err != nil {
+		return nil, err
+	}
+	server := &cli.Server{URL: resolver.PublicURL, Stop: started.close}
+	code, err := credentials.FirstSignInCode(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if code != "" {
+		server.SignInLink = auth.SignInLink(resolver.PublicURL, code)
+	}
+	server.Failed = listener.Serve(handler)
+	withdraw, err := dir.Announce(listener.LocalURL)
+	if err != nil {
+		return nil, err
+	}
+	started.add(withdraw)
+	return server, nil
+}
