@@ -11,14 +11,17 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/notewire/notewire/federation"
 	"github.com/notewire/notewire/graph"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/cli"
 	"github.com/notewire/notewire/internal/datadir"
 	"github.com/notewire/notewire/internal/httpapi"
 	"github.com/notewire/notewire/internal/hub"
+	"github.com/notewire/notewire/internal/live"
 	"github.com/notewire/notewire/internal/sse"
 	"github.com/notewire/notewire/internal/store"
+	"github.com/notewire/notewire/internal/watch"
 	"github.com/notewire/notewire/web"
 )
 
@@ -52,6 +55,13 @@ func background(loops ...func(context.Context)) (stop func() error) {
 	}
 }
 
+func openStore(ctx context.Context, dir datadir.Dir, url string) (*store.Store, error) {
+	if url != "" {
+		return store.OpenPostgres(ctx, url)
+	}
+	return store.OpenSQLite(ctx, dir.Database())
+}
+
 func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err error) {
 	var started closers
 	defer func() {
@@ -66,7 +76,7 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 	}
 	started.add(release)
 
-	db, err := store.OpenSQLite(ctx, dir.Database())
+	db, err := openStore(ctx, dir, options.DB)
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +89,10 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 	if err != nil {
 		return nil, err
 	}
-	resolver := &graph.Resolver{Hub: notes, Auth: credentials}
-	stopLoops := background(notes.Run)
+	kbs := &federation.Kbs{}
+	watches := watch.New(db, credentials, notes, kbs)
+	resolver := &graph.Resolver{Hub: notes, Auth: credentials, Kbs: kbs, Live: live.New(notes), Watches: watches}
+	stopLoops := background(notes.Run, notes.RunIndex, watches.Run)
 	started.add(stopLoops)
 
 	listener, err := httpapi.Listen(ctx, options.Listen, options.TLSCert, options.TLSKey)

@@ -3,9 +3,12 @@
 package graph
 
 import (
+	"github.com/notewire/notewire/federation"
 	"github.com/notewire/notewire/graph/exec"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/hub"
+	"github.com/notewire/notewire/internal/live"
+	"github.com/notewire/notewire/internal/watch"
 )
 
 //go:generate go tool gqlgen generate
@@ -13,8 +16,11 @@ import (
 
 // Resolver is what the resolvers delegate to.
 type Resolver struct {
-	Hub  *hub.Hub
-	Auth *auth.Service
+	Hub     *hub.Hub
+	Auth    *auth.Service
+	Kbs     *federation.Kbs
+	Live    *live.Queries
+	Watches *watch.Service
 	// PublicURL is where others reach this hub, with no slash at the end.
 	PublicURL string
 }

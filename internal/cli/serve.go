@@ -23,6 +23,7 @@ func init() {
 type ServeOptions struct {
 	Data        string        `default:"./notewire-data" placeholder:"DIR" help:"The data folder (default: ${default})."`
 	Listen      string        `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen (default: ${default})."`
+	DB          string        `name:"db" notempty:"" placeholder:"URL" help:"Keep the hub in this PostgreSQL database, which several nodes may share, and not in SQLite."`
 	PublicURL   string        `placeholder:"URL" help:"Where browsers and peers reach the hub, if not at --listen."`
 	AllowOrigin []string      `placeholder:"ORIGIN" help:"Let pages from this origin call the hub with a token. * allows all."`
 	TLSCert     string        `name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve HTTPS and HTTP/2 with this certificate chain."`

@@ -24,6 +24,7 @@ type Hub struct {
 	blocks  *otter.Cache[block, []*notebus.Row]
 	texts   *otter.Cache[int64, *Text]
 	seats   seats
+	index   index
 	// stopped closes when Run ends, which sends parked polls home.
 	stopped chan struct{}
 }

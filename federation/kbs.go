@@ -1,0 +1,4 @@
+package federation
+
+// Kbs is the remote knowledge bases that a hub reads from.
+type Kbs struct{}
