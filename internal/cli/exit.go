@@ -36,11 +36,14 @@ func conclude(ctx context.Context, parsed *kong.Context, err error) int {
 		tell("notewire: %v\nFor help, run: %s", err, helpCommand(parsed))
 		return exitUsage
 	}
-	if wantsJSON(parsed) {
+	if isSet(parsed, "json") {
 		_, _ = os.Stderr.Write(jsonLine(graphQLError(err)))
 	} else {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			tell("notewire: %s", line)
+		}
+		if note.CodeOf(err) == note.Unauthenticated && isSet(parsed, "url") && !isSet(parsed, "token") {
+			tell("With --url, pass your credential as --token or NOTEWIRE_TOKEN.")
 		}
 	}
 	if _, ok := errors.AsType[timeoutError](err); ok {
@@ -49,9 +52,10 @@ func conclude(ctx context.Context, parsed *kong.Context, err error) int {
 	return exitFailure
 }
 
-func wantsJSON(parsed *kong.Context) bool {
+// isSet reports whether the command has this flag, with a value from anywhere.
+func isSet(parsed *kong.Context, name string) bool {
 	return parsed != nil && slices.ContainsFunc(parsed.Flags(), func(flag *kong.Flag) bool {
-		return flag.Name == "json" && flag.Target.Bool()
+		return flag.Name == name && !flag.Target.IsZero()
 	})
 }
 
