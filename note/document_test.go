@@ -109,7 +109,7 @@ func TestBrokenFrontMatterNamesTheLineAndSharesNothing(t *testing.T) {
 		{fenced("subgraph: team", "a: &a [*a]"), "line 3: the front matter is nested"},
 		{fenced("subgraph: team", "a: "+strings.Repeat("[", 40)+strings.Repeat("]", 40)), "line 3: the front matter is nested"},
 		{fenced("subgraph: team", "a: "+strings.Repeat("[", 100_000)), "line 3: "},
-		{fenced(laughs...), "line 7: the aliases"},
+		{fenced(laughs...), "line 6: the aliases"},
 		{"---\nsubgraph: team\n\nBody\n", "line 1: the front matter never ends"},
 	} {
 		for _, content := range []string{c.content, "\uFEFF" + strings.ReplaceAll(c.content, "\n", "\r\n")} {

@@ -12,7 +12,7 @@ const (
 	maxFieldDepth = 32
 	// Aliases may make the fields this many times as large as their text.
 	maxAliasGrowth = 8
-	minFieldBudget = 16 << 10
+	minFieldBudget = 256
 )
 
 // readFields turns front matter into JSON values, and also returns its syntax

@@ -100,7 +100,7 @@ func (c *Client) Poll(t testing.TB, feed Feed) Page {
 // Head returns the cursor at the end of the log.
 func (c *Client) Head(t testing.TB) string {
 	t.Helper()
-	return c.Poll(t, Feed{}).NextCursor
+	return c.Poll(t, Feed{Limit: 1}).NextCursor
 }
 
 // Drain polls until no more is ready, and returns the pages as one.
