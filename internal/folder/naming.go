@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"path"
 	"path/filepath"
 	"slices"
@@ -115,13 +116,13 @@ func (d *disk) trash(name, notePath string) (string, error) {
 	return d.renameWithLabel(name, to, "removed")
 }
 
-// renameWithLabel gives a file a free name like "Plan (label 2026-03-01 142501).md".
+// renameWithLabel gives a file a free name like "Plan (label 2026-03-01 9f2c).md".
+// The random part keeps two folders from choosing the same one.
 func (d *disk) renameWithLabel(name, like, label string) (string, error) {
 	stem := note.Stem(like)
 	stem = strings.ToValidUTF8(stem[:min(len(stem), maxStemBytes)], "")
-	label += time.Now().Format(" 2006-01-02 150405")
-	for attempt, count := 1, ""; ; attempt, count = attempt+1, fmt.Sprintf(" %d", attempt+1) {
-		to := path.Join(path.Dir(like), fmt.Sprintf("%s (%s%s).md", stem, label, count))
+	for {
+		to := path.Join(path.Dir(like), fmt.Sprintf("%s (%s %s %04x).md", stem, label, time.Now().Format(time.DateOnly), rand.N(1<<16)))
 		if err := d.rename(name, to); !errors.Is(err, fs.ErrExist) {
 			return to, err
 		}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
+
+	"github.com/notewire/notewire/note"
 )
 
 // plan is what one pass will do.
@@ -18,15 +20,19 @@ type plan struct {
 
 // plan sorts the dirty paths by what they need. It changes nothing.
 func (s *syncer) plan() *plan {
+	// A file that is being saved holds up its path in every letter case.
+	unsettled := map[string]bool{}
+	for path, w := range s.waiting {
+		unsettled[note.Fold(path)] = unsettled[note.Fold(path)] || !w.missing()
+	}
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(s.dirty)), func(path string) bool {
-		w := s.waiting[path]
-		return s.records[path] == nil || s.blocked[path] || w != nil && !w.missing()
+		return s.records[path] == nil || s.blocked[path] || len(unsettled) > 0 && unsettled[note.Fold(path)]
 	})
 	p, paired := &plan{}, map[string]bool{}
+	p.renames = s.pairRenames(paths, paired)
 	if s.options.Kb == "" {
 		p.moves = s.pairMoves(paths, paired)
 	}
-	p.renames = s.pairRenames(paths, paired)
 	busy := s.filesAreMoving()
 	for _, path := range paths {
 		r, w := s.records[path], s.waiting[path]
