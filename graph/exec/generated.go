@@ -96,6 +96,7 @@ type QueryResolver interface {
 }
 type SubscriptionResolver interface {
 	NoteChanges(ctx context.Context, cursor *string, from note.Start, filter *note.Filter) (<-chan *note.Page, error)
+	LiveNotes(ctx context.Context, filter *note.Filter, where []*note.FieldMatch, orderBy note.Order, first int) (<-chan *model.NoteList, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -705,6 +706,20 @@ type PeerInvite {
   kid: String!
   "The key that signs each token."
   secret: String!
+}
+`, BuiltIn: false},
+	{Name: "../live.graphqls", Input: `extend type Subscription {
+  "The result of ` + "`" + `notes` + "`" + `: at once, and again whenever its notes, their versions or its count differ."
+  liveNotes(
+    "Narrows by path or type."
+    filter: NoteFilter
+    "Narrows by front matter. Every entry must hold."
+    where: [FieldMatch!]
+    "The order of the list."
+    orderBy: NoteOrder! = PATH
+    "The most notes to return."
+    first: Int! = 100
+  ): NoteList!
 }
 `, BuiltIn: false},
 }
@@ -1491,6 +1506,44 @@ func (ec *executionContext) field_Query_readers_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["path"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_liveNotes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*note.Filter, error) {
+			return ec.unmarshalONoteFilter2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFilter(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "where",
+		func(ctx context.Context, v any) ([]*note.FieldMatch, error) {
+			return ec.unmarshalOFieldMatch2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFieldMatchᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["where"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (note.Order, error) {
+			return ec.unmarshalNNoteOrder2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐOrder(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg3
 	return args, nil
 }
 
@@ -4074,6 +4127,50 @@ func (ec *executionContext) fieldContext_Subscription_noteChanges(ctx context.Co
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_noteChanges_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_liveNotes(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_liveNotes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().LiveNotes(ctx, fc.Args["filter"].(*note.Filter), fc.Args["where"].([]*note.FieldMatch), fc.Args["orderBy"].(note.Order), fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.NoteList) graphql.Marshaler {
+			return ec.marshalNNoteList2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐNoteList(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_liveNotes(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_NoteList(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_liveNotes_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6862,6 +6959,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 	switch fields[0].Name {
 	case "noteChanges":
 		return ec._Subscription_noteChanges(ctx, fields[0])
+	case "liveNotes":
+		return ec._Subscription_liveNotes(ctx, fields[0])
 	default:
 		panic("unknown field " + strconv.Quote(fields[0].Name))
 	}
