@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/prometheus/procfs"
@@ -27,13 +28,32 @@ func allowedCores() ([]int, error) {
 	return cores, nil
 }
 
+// busyTime returns how long the servers' core and the load's have not been idle.
+func busyTime() (time.Duration, error) {
+	fs, err := procfs.NewDefaultFS()
+	if err != nil {
+		return 0, err
+	}
+	stat, statErr := fs.Stat()
+	cores, coresErr := allowedCores()
+	serverCore, err := strconv.Atoi(os.Getenv(serverCoreVariable))
+	var seconds float64
+	for _, core := range append(cores, serverCore) {
+		c := stat.CPU[int64(core)]
+		seconds += c.User + c.Nice + c.System + c.IRQ + c.SoftIRQ + c.Steal
+	}
+	return time.Duration(seconds * float64(time.Second)), errors.Join(statErr, coresErr, err)
+}
+
+// cpuTime includes the children that the process has waited for.
 func cpuTime(pid int) (time.Duration, error) {
 	proc, err := procfs.NewProc(pid)
 	if err != nil {
 		return 0, err
 	}
 	stat, err := proc.Stat()
-	return time.Duration(stat.CPUTime() * float64(time.Second)), err
+	const tick = 10 * time.Millisecond
+	return time.Duration(int(stat.UTime+stat.STime)+stat.CUTime+stat.CSTime) * tick, err
 }
 
 // resident returns a process's resident size now and at its peak, in bytes.

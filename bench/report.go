@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/dustin/go-humanize"
 )
@@ -76,9 +77,13 @@ func (f figure) verdict(value, goal float64, suffix string) string {
 }
 
 func cpuUse(samples []sample) string {
-	server := median(sorted(samples, func(s sample) float64 { return 100 * s.serverCPU.Seconds() / s.elapsed.Seconds() }))
-	load := median(sorted(samples, func(s sample) float64 { return 100 * s.loadCPU.Seconds() / s.elapsed.Seconds() }))
-	use := fmt.Sprintf("CPU: server %.0f%%, load %.0f%%", server, load)
+	percent := func(used func(sample) time.Duration) float64 {
+		return median(sorted(samples, func(s sample) float64 { return 100 * used(s).Seconds() / s.elapsed.Seconds() }))
+	}
+	server := percent(func(s sample) time.Duration { return s.serverCPU })
+	load := percent(func(s sample) time.Duration { return s.loadCPU })
+	other := percent(func(s sample) time.Duration { return max(0, s.busy-s.serverCPU-s.loadCPU) })
+	use := fmt.Sprintf("CPU: server %.0f%%, load %.0f%%, other %.0f%%", server, load, other)
 	if load > 90 {
 		use += " (LOAD SATURATED)"
 	}

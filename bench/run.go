@@ -35,8 +35,8 @@ type run struct {
 type sample struct {
 	values []float64
 	// Totals over the run's timed windows.
-	elapsed, serverCPU, loadCPU time.Duration
-	remark                      string
+	elapsed, serverCPU, loadCPU, busy time.Duration
+	remark                            string
 }
 
 func (r *run) sample(c contender) (sample, error) {
@@ -72,14 +72,15 @@ func (r *run) timed(work func() error) (time.Duration, error) {
 		time.Sleep(200 * time.Millisecond) // for the profiler to start
 	}
 
-	serverBefore, loadBefore, errBefore := r.cpuTimes()
+	serverBefore, loadBefore, busyBefore, errBefore := r.cpuTimes()
 	began := time.Now()
 	err := work()
 	elapsed := time.Since(began)
-	server, load, errAfter := r.cpuTimes()
+	server, load, busy, errAfter := r.cpuTimes()
 	r.result.elapsed += elapsed
 	r.result.serverCPU += server - serverBefore
 	r.result.loadCPU += load - loadBefore
+	r.result.busy += busy - busyBefore
 
 	err = errors.Join(err, errBefore, errAfter, profiler.Wait())
 	if err == nil && r.profile != "" {
@@ -88,16 +89,17 @@ func (r *run) timed(work func() error) (time.Duration, error) {
 	return elapsed, err
 }
 
-func (r *run) cpuTimes() (servers, load time.Duration, err error) {
+func (r *run) cpuTimes() (servers, load, busy time.Duration, err error) {
 	for _, p := range r.processes {
 		used, err := cpuTime(p.pid())
 		if err != nil {
-			return 0, 0, err
+			return 0, 0, 0, err
 		}
 		servers += used
 	}
-	load, err = cpuTime(os.Getpid())
-	return servers, load, err
+	load, loadErr := cpuTime(os.Getpid())
+	busy, err = busyTime()
+	return servers, load, busy, errors.Join(loadErr, err)
 }
 
 func (r *run) saveProfile(kind, endpoint string) error {

@@ -62,6 +62,10 @@ func (r *run) deliveredWrites(n int, content bool, place func(int) string) (floa
 		}
 		return a.awaitAll()
 	})
+	for i := 0; i < n && content && err == nil; i++ {
+		got := a.tallyOf(i)
+		err = got.checkContent()
+	}
 	return float64(written) / elapsed.Seconds(), err
 }
 

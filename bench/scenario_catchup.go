@@ -19,9 +19,9 @@ func init() {
 		name:  "sparse",
 		title: "a reader who sees 1,000 notes, in a large hub and in one that holds no others",
 		figures: []figure{
-			{unit: "ms for a snapshot", lowerIsBetter: true},
-			{unit: "ms for the whole log", lowerIsBetter: true},
-			{unit: "ms for a list of 100 with a count", lowerIsBetter: true},
+			{unit: "ms for a snapshot", lowerIsBetter: true, ratio: flat},
+			{unit: "ms for the whole log", lowerIsBetter: true, ratio: flat},
+			{unit: "ms for a list of 100 with a count", lowerIsBetter: true, ratio: flat},
 		},
 		contenders: []contender{
 			{"1% of 100,000", notewire, sparse(100_000)},
@@ -50,6 +50,9 @@ func catchUp(r *run) (rates []float64, err error) {
 		first, later, err := r.repeat(func() error {
 			var got tally
 			if err := s.(archive).catchUp(tokens[0], content, &got); err != nil {
+				return err
+			}
+			if err := got.checkContent(); content && err != nil {
 				return err
 			}
 			return got.check(r.ledger.in(shared), true)

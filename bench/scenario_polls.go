@@ -12,10 +12,10 @@ func init() {
 			{"none parked", notewire, writesBesidePolls(0)},
 		},
 	})
-	const rate = 2
+	const rate = 5
 	register(scenario{
 		name:    "polls-woken",
-		title:   "from write to reader, with 1,000 readers and 2 writes/s",
+		title:   "from write to reader, with 1,000 readers and 5 writes/s",
 		figures: latencyFigures(0),
 		contenders: []contender{
 			{"long-polls", notewire, func(r *run) ([]float64, error) {

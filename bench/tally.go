@@ -21,6 +21,7 @@ type tally struct {
 	digest
 	version    uint64
 	outOfOrder int
+	scanned    int // bytes
 	err        error
 	// onChange, if set, is called with each note's number.
 	onChange func(number int)
@@ -30,6 +31,7 @@ type tally struct {
 
 // scan counts the changes in the next bytes of a reader's input.
 func (t *tally) scan(data []byte) {
+	t.scanned += len(data)
 	if held := len(t.partial); held > 0 {
 		t.partial = append(t.partial, data[:min(len(data), longestMark)]...)
 		length := t.take(t.partial)
@@ -100,6 +102,14 @@ func (t *tally) check(want digest, inOrder bool) error {
 		return fmt.Errorf("got %d changes, but not the right ones", t.count)
 	case inOrder && t.outOfOrder > 0:
 		return fmt.Errorf("got %d changes out of order", t.outOfOrder)
+	}
+	return nil
+}
+
+// checkContent says whether the reader got enough bytes to hold each note's text.
+func (t *tally) checkContent() error {
+	if t.scanned < t.count*noteBytes {
+		return fmt.Errorf("got %d changes in %d bytes, too few to hold their text", t.count, t.scanned)
 	}
 	return nil
 }
