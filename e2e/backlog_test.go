@@ -9,41 +9,61 @@ import (
 	"github.com/notewire/notewire/e2e/hubtest"
 )
 
-func TestAStalledReaderHoldsNobodyUpAndLosesNothing(t *testing.T) {
+// The parts share one long log, which takes most of the time to write.
+func TestALongBacklog(t *testing.T) {
 	t.Parallel()
 	hub := hubtest.Start(t)
-	const count = 10_500
+	ada := hub.NewUser(t, "ada", access{Read: []string{"**/end.md"}})
+	brief := feed{Cursor: hub.Admin.Head(t), Fields: "event path"}
+	healthy := hub.Admin.Listen(t, brief)
 	// The text makes the stalled reader's share larger than the buffers of its socket.
-	filler := strings.Repeat("x", 1000)
 	stalled := hub.Admin.Listen(t, feed{Fields: "event path note { a: content b: content }"})
-	healthy := hub.Admin.Listen(t, feed{Fields: "event path"})
-	start := stalled.LastID
 
+	// More rows than one call scans.
+	const count = 10_500
 	var edits []vars
-	var want []string
-	for i := range count {
-		edits = append(edits, hubtest.Upsert(fmt.Sprint(i, ".md"), filler))
-		want = append(want, fmt.Sprint("CREATE ", i, ".md"))
+	for i := range count - 1 {
+		edits = append(edits, hubtest.Upsert(fmt.Sprint(i, ".md"), strings.Repeat("x", 1000)))
 	}
-	var got hubtest.Changes
-	for batch := range slices.Chunk(edits, 500) {
-		changes := hub.Admin.Write(t, batch...).Changes
-		got = append(got, healthy.Until(t, changes[len(changes)-1].Path)...)
+	var written, live hubtest.Changes
+	for batch := range slices.Chunk(append(edits, hubtest.Upsert("end.md", "")), 500) {
+		written = append(written, hub.Admin.Write(t, batch...).Changes...)
+		live = append(live, healthy.Until(t, written[len(written)-1].Path)...)
 	}
-	got.Want(t, strings.Join(want, ", "))
+	if live.Want(t, written.String()); len(live) != count {
+		t.Fatalf("%d changes arrived", len(live))
+	}
 
-	// On a slow machine the hub has dropped the stalled reader by now, which then resumes.
-	for got = nil; len(got) < count; {
-		if event, err := stalled.Read(); err == nil {
-			got = append(got, event.Page(t).Changes...)
-		} else {
-			stalled = hub.Admin.Subscribe(t, feed{Cursor: stalled.LastID, Fields: "event path"})
-			got = append(got, stalled.Page(t).Changes...)
+	t.Run("a stalled reader loses nothing", func(t *testing.T) {
+		var got hubtest.Changes
+		for len(got) < count {
+			if event, err := stalled.Read(); err == nil {
+				got = append(got, event.Page(t).Changes...)
+			} else {
+				// On a slow machine the hub has dropped it by now.
+				stalled = hub.Admin.With("Last-Event-ID", stalled.LastID).Subscribe(t, brief)
+				got = append(got, stalled.Page(t).Changes...)
+			}
 		}
-	}
-	got.Want(t, strings.Join(want, ", "))
+		got.Want(t, written.String())
+	})
 
-	// After a restart only the database has the log.
 	hub.Restart(t)
-	hub.Admin.Drain(t, feed{Cursor: start, Limit: 1000, Fields: "event path"}).Changes.Want(t, strings.Join(want, ", "))
+	t.Run("the database replays all of it", func(t *testing.T) {
+		hub.Admin.Drain(t, brief).Changes.Want(t, written.String())
+	})
+
+	t.Run("a reader of almost none of it gets checkpoints", func(t *testing.T) {
+		for _, f := range []feed{brief, {From: "BEGINNING"}} {
+			stream := ada.Subscribe(t, f)
+			f.Wait = 55
+			for _, first := range []hubtest.Page{ada.Poll(t, f), stream.Page(t)} {
+				if len(first.Changes) > 0 || !first.HasMore || first.NextCursor == f.Cursor {
+					t.Fatalf("want an empty page that advances and says hasMore, got %+v", first)
+				}
+				ada.Drain(t, feed{Cursor: first.NextCursor, From: f.From}).Changes.Want(t, "CREATE end.md")
+			}
+			stream.Until(t, "end.md").Want(t, "CREATE end.md")
+		}
+	})
 }
