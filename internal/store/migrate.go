@@ -16,8 +16,7 @@ var migrationFiles embed.FS
 
 // schemaWords fills in a migration, which is a template that serves every dialect.
 type schemaWords struct {
-	goose   goose.Dialect
-	options []goose.ProviderOption
+	goose goose.Dialect
 
 	Postgres bool
 	// Key is a 64-bit primary key. Text compares byte by byte.
@@ -30,8 +29,15 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options := append(words.options, goose.WithGoMigrations(migrations...), goose.WithDisableGlobalRegistry(true))
-	provider, err := goose.NewProvider(words.goose, s.writer, nil, options...)
+	if words.Postgres {
+		// goose's own lock covers neither the making of its table nor the check below.
+		unlock, err := lockSchema(ctx, s.readers)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	provider, err := goose.NewProvider(words.goose, s.writer, nil, goose.WithGoMigrations(migrations...), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}

@@ -11,30 +11,43 @@ type Reader struct {
 	store *Store
 	ctx   context.Context
 	// conn is nil on the pool.
-	conn *writeConn
+	conn *heldConn
 }
 
 // Reader returns a Reader that sees what is committed.
 func (s *Store) Reader(ctx context.Context) Reader { return Reader{store: s, ctx: ctx} }
 
+// snapshot runs read on the database as it is at one moment, and holds up no writer.
+func (s *Store) snapshot(ctx context.Context, read func(Reader) error) error {
+	r := s.Reader(ctx)
+	if err := r.hold(s.readers); err != nil {
+		return err
+	}
+	defer r.conn.discard()
+	if err := r.script(s.dialect.snapshot()); err != nil {
+		return err
+	}
+	return read(r)
+}
+
 // statement returns a query's prepared form. Queries are constants, so their
 // number is bounded.
-func (r Reader) statement(ctx context.Context, query string) (*sql.Stmt, error) {
+func (r Reader) statement(ctx context.Context, query string) (statement, error) {
 	r.store.statements.Add(1)
 	if r.conn != nil {
 		return r.conn.statement(ctx, query)
 	}
 	if known, ok := r.store.prepared.Load(query); ok {
-		return known.(*sql.Stmt), nil
+		return known.(statement), nil
 	}
-	statement, err := r.store.readers.PrepareContext(ctx, r.store.dialect.rebind(query))
+	prepared, err := r.store.dialect.prepare(ctx, r.store.readers, query)
 	if err != nil {
 		return nil, err
 	}
-	if known, raced := r.store.prepared.LoadOrStore(query, statement); raced {
-		return known.(*sql.Stmt), statement.Close()
+	if known, raced := r.store.prepared.LoadOrStore(query, prepared); raced {
+		return known.(statement), prepared.Close()
 	}
-	return statement, nil
+	return prepared, nil
 }
 
 // fail explains a database error. Inside a write it also dooms the transaction.

@@ -14,8 +14,6 @@ import (
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
-
-	"github.com/notewire/notewire/note"
 )
 
 // Pragmas stand in the address, so that every pooled connection gets them.
@@ -49,8 +47,8 @@ func OpenSQLite(ctx context.Context, file string) (*Store, error) {
 	poolSize := min(max(4, runtime.GOMAXPROCS(0)), 16)
 	readers.SetMaxOpenConns(poolSize)
 	readers.SetMaxIdleConns(poolSize)
-	s, err := open(ctx, sqliteDialect{}, readers, writer)
-	if err != nil {
+	s := newStore(sqliteDialect{}, readers, writer)
+	if err := s.start(ctx); err != nil {
 		return nil, fmt.Errorf("open %s: %w", file, err)
 	}
 	return s, nil
@@ -62,10 +60,13 @@ func (sqliteDialect) schema() schemaWords {
 	return schemaWords{goose: goose.DialectSQLite3, Key: "INTEGER PRIMARY KEY", Text: "TEXT", Bytes: "BLOB"}
 }
 
-func (sqliteDialect) rebind(query string) string { return query }
-func (sqliteDialect) begin() string              { return "BEGIN IMMEDIATE" }
-func (sqliteDialect) commit(int64) string        { return "COMMIT" }
-func (sqliteDialect) shared() bool               { return false }
+func (sqliteDialect) prepare(ctx context.Context, on connection, query string) (statement, error) {
+	return on.PrepareContext(ctx, query)
+}
+
+func (sqliteDialect) begin() string    { return "BEGIN IMMEDIATE" }
+func (sqliteDialect) snapshot() string { return "BEGIN" }
+func (sqliteDialect) shared() bool     { return false }
 
 // bound drops cancellation. Every statement is short, and one that is never
 // interrupted cannot leave its connection in a bad state.
@@ -74,16 +75,15 @@ func (sqliteDialect) bound(ctx context.Context) (context.Context, context.Cancel
 }
 
 func (sqliteDialect) explain(err error) error {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&0xff == sqlite3.SQLITE_FULL {
+	if sqliteFull(err) {
 		return diskFull(err)
 	}
 	return unavailable(err)
 }
 
-func diskFull(cause error) error {
-	return errors.Join(note.Errorf(note.DiskFull, "the hub's disk is full, so nothing was written; free some space and try again"), cause)
-}
+func (sqliteDialect) refused(err error) bool { return sqliteFull(err) }
 
-func unavailable(cause error) error {
-	return errors.Join(note.Errorf(note.Unavailable, "the hub's database did not answer; try again shortly"), cause)
+func sqliteFull(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && failure.Code()&0xff == sqlite3.SQLITE_FULL
 }

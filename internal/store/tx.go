@@ -1,9 +1,6 @@
 package store
 
 import (
-	"context"
-	"database/sql"
-	"database/sql/driver"
 	"time"
 
 	"github.com/notewire/notewire/note"
@@ -33,19 +30,46 @@ func (tx *Tx) Head() note.Cursor {
 
 // exec runs a statement that changes data, and returns how many rows it changed.
 func (tx *Tx) exec(query string, args ...any) (int64, error) {
-	if !tx.guarded {
-		tx.guarded = true
-		if _, err := tx.run("SAVEPOINT write"); err != nil {
-			return 0, err
-		}
+	if err := tx.guard(); err != nil {
+		return 0, err
 	}
 	return tx.run(query, args...)
 }
 
-// do is exec for callers that need no count.
+// do is exec for callers that need no count. It saves PostgreSQL a round trip.
 func (tx *Tx) do(query string, args ...any) error {
-	_, err := tx.exec(query, args...)
-	return err
+	if err := tx.guard(); err != nil {
+		return err
+	}
+	return tx.post(query, args...)
+}
+
+func (tx *Tx) guard() error {
+	if tx.guarded {
+		return nil
+	}
+	tx.guarded = true
+	return tx.post("SAVEPOINT write")
+}
+
+// post runs a statement now or, on PostgreSQL, before the next one whose answer
+// is needed. Its failure ends the transaction either way, so nobody can tell.
+func (tx *Tx) post(query string, args ...any) error {
+	if !tx.store.dialect.shared() {
+		_, err := tx.run(query, args...)
+		return err
+	}
+	tx.store.statements.Add(1)
+	if tx.conn.pipeline.add(query, args) < longestPipeline {
+		return nil
+	}
+	return tx.flush()
+}
+
+func (tx *Tx) flush() error {
+	ctx, cancel := tx.store.dialect.bound(tx.ctx)
+	defer cancel()
+	return tx.fail(tx.conn.pipeline.send(ctx, tx.conn.Conn))
 }
 
 func (tx *Tx) run(query string, args ...any) (int64, error) {
@@ -63,36 +87,18 @@ func (tx *Tx) run(query string, args ...any) (int64, error) {
 	return changed, tx.fail(err)
 }
 
-// script runs statements that cannot be prepared.
-func (tx *Tx) script(statements string) error {
-	ctx, cancel := tx.store.dialect.bound(tx.ctx)
-	defer cancel()
-	tx.store.statements.Add(1)
-	_, err := tx.conn.ExecContext(ctx, statements)
-	return tx.fail(err)
-}
-
-// writeConn is the writer's connection, with its prepared statements.
-type writeConn struct {
-	*sql.Conn
-	dialect  dialect
-	prepared map[string]*sql.Stmt
-	// failure is the first database error. The connection is not used after it.
-	failure error
-}
-
-func (c *writeConn) statement(ctx context.Context, query string) (*sql.Stmt, error) {
-	if known := c.prepared[query]; known != nil {
-		return known, nil
+// commit ends the transaction, and tells the other nodes of its rows.
+func (tx *Tx) commit() (err error) {
+	if tx.store.cluster != nil && len(tx.rows) > 0 {
+		if err := tx.store.cluster.announce(tx); err != nil {
+			return err
+		}
 	}
-	statement, err := c.PrepareContext(ctx, c.dialect.rebind(query))
-	if err == nil {
-		c.prepared[query] = statement
+	if err = tx.post("COMMIT"); err == nil {
+		err = tx.flush()
 	}
-	return statement, err
-}
-
-// discard closes the connection for good, which rolls back whatever is open.
-func (c *writeConn) discard() {
-	_ = c.Raw(func(any) error { return driver.ErrBadConn })
+	if err != nil && !tx.store.dialect.refused(err) {
+		return inDoubt(err)
+	}
+	return err
 }

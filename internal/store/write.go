@@ -2,11 +2,11 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/notewire/notewire/note"
@@ -43,7 +43,7 @@ func (s *Store) Write(ctx context.Context, work func(*Tx) error) error {
 }
 
 func (s *Store) writeLoop() {
-	var conn *writeConn
+	var conn *heldConn
 	for {
 		select {
 		case first := <-s.jobs:
@@ -59,18 +59,14 @@ func (s *Store) writeLoop() {
 
 // writeBatch commits first and the jobs that queue up behind it. It returns the
 // connection to use next.
-func (s *Store) writeBatch(conn *writeConn, first *job) *writeConn {
+func (s *Store) writeBatch(conn *heldConn, first *job) *heldConn {
 	batch := []*job{first}
 	tx, err := s.begin(conn)
 	if err == nil {
 		batch, err = s.fill(tx, first)
 	}
 	if err == nil {
-		var appended int64
-		if len(tx.rows) > 0 {
-			appended = tx.Head().Position
-		}
-		err = tx.script(s.dialect.commit(appended))
+		err = tx.commit()
 	}
 	if err == nil {
 		s.follower.committed(s, tx.rows)
@@ -88,23 +84,22 @@ func (s *Store) writeBatch(conn *writeConn, first *job) *writeConn {
 }
 
 // begin opens a transaction. A connection that died while idle is replaced.
-func (s *Store) begin(conn *writeConn) (*Tx, error) {
+func (s *Store) begin(conn *heldConn) (*Tx, error) {
 	tx := &Tx{Reader: Reader{store: s, ctx: context.Background(), conn: conn}}
 	if conn == nil {
-		ctx, cancel := s.dialect.bound(tx.ctx)
-		defer cancel()
-		opened, err := s.writer.Conn(ctx)
-		if err != nil {
-			return tx, tx.fail(err)
+		if err := tx.hold(s.writer); err != nil {
+			return tx, err
 		}
-		tx.conn = &writeConn{Conn: opened, dialect: s.dialect, prepared: map[string]*sql.Stmt{}}
 	}
 	err := tx.script(s.dialect.begin())
 	if err != nil && conn != nil {
 		conn.discard()
 		return s.begin(nil)
 	}
-	if err == nil {
+	if err == nil && s.dialect.shared() {
+		// The writes must be judged by every revocation that precedes them in the log.
+		tx.base, err = s.follower.catchUp(tx.Reader)
+	} else if err == nil {
 		tx.base, err = head(tx.Reader)
 	}
 	return tx, err
@@ -114,16 +109,20 @@ func (s *Store) fill(tx *Tx, next *job) (batch []*job, err error) {
 	started := time.Now()
 	for next != nil {
 		batch = append(batch, next)
+		before := len(tx.rows)
 		if next.err = tx.attempt(next.work); tx.conn.failure != nil {
 			return batch, tx.conn.failure
 		}
 		next = nil
-		if time.Since(started) < longestBatch {
+		// A change of access ends the batch, since the follower must have it before the next write runs.
+		if time.Since(started) < longestBatch && !slices.ContainsFunc(tx.rows[before:], hasSubject) {
 			next = s.queued()
 		}
 	}
 	return batch, nil
 }
+
+func hasSubject(row note.Row) bool { return row.Subject != "" }
 
 // queued returns a waiting job, or nil. It yields once first, so that requests
 // that are about to queue share this commit.
@@ -152,12 +151,12 @@ func (tx *Tx) attempt(work func(*Tx) error) (err error) {
 		}
 		if err != nil {
 			tx.rows = tx.rows[:kept]
-			if _, undoErr := tx.run("ROLLBACK TO write"); undoErr != nil {
+			if undoErr := tx.post("ROLLBACK TO write"); undoErr != nil {
 				err = errors.Join(err, undoErr)
 				return
 			}
 		}
-		_, _ = tx.run("RELEASE write") // A failure shows in conn.failure.
+		_ = tx.post("RELEASE write") // A failure shows in conn.failure.
 	}()
 	return work(tx)
 }
