@@ -78,6 +78,9 @@ func TestPeerCommands(t *testing.T) {
 	t.Parallel()
 	sh := shellWithThreeNotes(t)
 	sh.secret("peer", "invite", "lab", "--read", "a/**")
+	if told := sh.ok("peer", "grant", "lab", "--add", "--read", "b").Stderr; !strings.Contains(told, "'b/**'") {
+		t.Errorf("no warning of a folder's bare name in %q", told)
+	}
 	sh.prints("a/1.md\n", "peer", "preview", "lab")
 	sh.ok("peer", "grant", "lab", "--subgraph", "team")
 	sh.prints("c.md\n", "peer", "preview", "lab")

@@ -73,6 +73,8 @@ func TestLsPagesAndNarrows(t *testing.T) {
 	sh.prints(all.String(), "ls", "--type", "task")
 	sh.prints("a.md\nb.md\n", "ls", "--path", "{a,b}.md")
 	sh.prints("b.md\n", "ls", "*.md", "--exclude", "{a,c}.md")
+	sh.prints("a.md\nb.md\n", "ls", "--exclude", `\[x\] tasks`)
+	sh.prints(all.String(), "ls", "--path", "*tasks/")
 	sh.prints("a.md\nb.md\n", "ls", "--where", "!rank")
 	sh.prints("[x] tasks/00.md\n[x] tasks/10.md\n", "ls", "--where", "rank=0")
 	sh.prints("a.md\nb.md\n[x] tasks/19.md\n", "ls", "--newest", "-n", "3")

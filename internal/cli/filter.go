@@ -1,16 +1,40 @@
 package cli
 
-import "github.com/notewire/notewire/note"
+import (
+	"strings"
+
+	"github.com/notewire/notewire/note"
+)
 
 // FilterFlags holds the flags that select notes. Commands embed it.
 type FilterFlags struct {
-	Path    []string `sep:"none" placeholder:"GLOB" help:"Only paths that match this glob, such as 'tasks/**'. Repeatable."`
-	Exclude []string `sep:"none" placeholder:"GLOB" help:"No paths that match this glob. Repeatable."`
+	Path    []string `sep:"none" placeholder:"GLOB" help:"Only this folder, or paths that match this glob, such as 'tasks/**'. Repeatable."`
+	Exclude []string `sep:"none" placeholder:"GLOB" help:"Not this folder, or no paths that match this glob. Repeatable."`
 	Type    []string `placeholder:"TYPE" help:"Only notes of this front-matter type. Repeatable."`
 	Topic   []string `placeholder:"NAME" help:"Only messages of this topic. Repeatable."`
 }
 
 // Filter returns what the flags say.
 func (f FilterFlags) Filter() note.Filter {
-	return note.Filter{IncludePatterns: f.Path, ExcludePatterns: f.Exclude, Types: f.Type, Topics: f.Topic}
+	return note.Filter{IncludePatterns: withFolders(f.Path), ExcludePatterns: withFolders(f.Exclude), Types: f.Type, Topics: f.Topic}
+}
+
+// withFolders lets a folder's name stand for all that is in it. As a glob it
+// would match none of that, and a wait for it would never end.
+func withFolders(patterns []string) (globs []string) {
+	for _, pattern := range patterns {
+		switch {
+		case strings.HasSuffix(pattern, "/"):
+			globs = append(globs, pattern+"**")
+		case looksLikeFolder(pattern):
+			globs = append(globs, pattern, pattern+"/**")
+		default:
+			globs = append(globs, pattern)
+		}
+	}
+	return globs
+}
+
+func looksLikeFolder(pattern string) bool {
+	return pattern != "" && !strings.Contains(pattern, "*") && !note.IsMarkdown(pattern)
 }

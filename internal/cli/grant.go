@@ -64,8 +64,14 @@ func (r regrant) tellLoss(before, after client.Access) {
 	}
 }
 
-// accessInput returns an access as the schema's AccessInput.
+// accessInput returns an access as the schema's AccessInput. It warns of a folder's
+// bare name: unlike a filter, a grant is never widened to what may have been meant.
 func accessInput(access client.Access) client.Variables {
+	for _, glob := range slices.Concat(access.Read, access.Write) {
+		if looksLikeFolder(glob) && !strings.HasSuffix(glob, "/") {
+			tell("warning: '%s' names one note; for a folder, write '%[1]s/**'", glob)
+		}
+	}
 	return client.Variables{"subgraphs": access.Subgraphs, "read": access.Read, "write": access.Write, "kbs": access.Kbs}
 }
 

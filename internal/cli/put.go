@@ -30,6 +30,9 @@ func (c *putCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if text == "" {
+		tell("warning: the text for %s is empty", c.Path)
+	}
 	edit := note.Edit{Upsert: &note.UpsertEdit{Path: c.Path, Content: text, ExpectedHash: condition(c.ExpectHash)}}
 	switch {
 	case c.Create:

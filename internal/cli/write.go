@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 
 	"github.com/notewire/notewire/internal/client"
 	"github.com/notewire/notewire/note"
@@ -25,6 +26,9 @@ func (w *writer) write(ctx context.Context, edits ...note.Edit) error {
 		return err
 	}
 	for i, change := range result.Changes {
+		if (change.Event == note.Create || change.Event == note.Move) && !note.IsMarkdown(change.Path) {
+			tell("warning: %s does not end in .md, so sync will not put it into a folder", change.Path)
+		}
 		if change.Note != nil {
 			for _, warning := range change.Note.Warnings {
 				tell("warning: %s: %s", change.Path, warning)
@@ -43,12 +47,16 @@ func (w *writer) write(ctx context.Context, edits ...note.Edit) error {
 
 // printChanges writes each change's event and path, and a move's old path.
 func printChanges(out Output, changes []client.Change) error {
+	forPeople := isTerminal(os.Stdout)
 	return printList(out, nil, changes, func(change client.Change) []string {
 		columns := []string{string(change.Event), change.Path}
-		if change.PreviousPath != "" {
-			columns = append(columns, change.PreviousPath)
+		switch {
+		case change.PreviousPath == "":
+			return columns
+		case forPeople:
+			return append(columns, "(was "+change.PreviousPath+")")
 		}
-		return columns
+		return append(columns, change.PreviousPath)
 	})
 }
 
