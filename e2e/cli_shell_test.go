@@ -93,7 +93,7 @@ func (s userShell) onTerminal(args ...string) string {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	defer terminal.Close()
+	defer func() { _ = terminal.Close() }()
 	shown, _ := io.ReadAll(terminal) // A terminal ends in an error.
 	if err := cmd.Wait(); err != nil {
 		s.t.Fatalf("%q: %v after %q", args, err, shown)

@@ -75,7 +75,7 @@ func decodeFile(name string) (string, error) {
 		if file, err = os.Open(name); err != nil {
 			return "", fmt.Errorf("cannot read the file: %w", err)
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 	}
 	data, err := io.ReadAll(io.LimitReader(file, maxInputBytes+1))
 	if err != nil {

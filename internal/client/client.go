@@ -82,7 +82,7 @@ func (c *Client) do(ctx context.Context, query string, variables Variables, wait
 	if err != nil {
 		return unreachable(request, err)
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	watchdog.arm(cmp.Or(c.BodyTimeout, defaultBodyTimeout))
 	return c.readAnswer(request, response, result)
 }

@@ -52,7 +52,7 @@ func (c *Client) stream(ctx context.Context, feed Feed, accept func(Page) error)
 	if err != nil {
 		return broken(err)
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK || !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
 		if err := c.readAnswer(request, response, nil); err != nil {
 			return err
