@@ -45,8 +45,8 @@ func TestAnAbsentFolderDeletesNothing(t *testing.T) {
 }
 
 func TestAnUnreadableFolderDeletesNothing(t *testing.T) {
-	if os.Geteuid() == 0 {
-		t.Skip("root can read every folder")
+	if shut := t.TempDir() + "/shut"; os.Mkdir(shut, 0) != nil || folder.Check(shut) == nil {
+		t.Skip("this user can read every folder")
 	}
 	content := files{"shut/a.md": "a", "b.md": "b"}
 	hub, v := start(t, content)

@@ -10,7 +10,7 @@ func (s *syncer) rename(move pair) {
 	if err == nil && name != old {
 		err = s.disk.rename(old, name)
 	}
-	if overtaken(err) {
+	if err != nil && !s.exists(old) {
 		s.lookAgain(move.from)
 		return
 	}
@@ -53,5 +53,6 @@ func (s *syncer) trash(path string) {
 	r.file = absent
 	s.agree(path)
 	s.disk.removeEmptyFolders(name)
+	s.deletions = append(s.deletions, time.Now())
 	s.add(Event{Kind: Trashed, Path: path})
 }

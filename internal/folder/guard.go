@@ -2,7 +2,6 @@ package folder
 
 import (
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -36,18 +35,12 @@ func (e *MassDeleteError) Error() string {
 		"else run notewire sync with --allow-mass-delete to delete them or with --restore to get them back", e.Total, what)
 }
 
-type deletion struct {
-	at    time.Time
-	count int
-}
-
 // guard says whether a plan may be carried out.
 func (s *syncer) guard(p *plan) (proceed bool, err error) {
-	stop := &MassDeleteError{Missing: len(p.steps[hide]) + p.missing, Removed: len(p.steps[trash]), Earlier: s.Deleted}
-	s.deletions = slices.DeleteFunc(s.deletions, func(d deletion) bool { return time.Since(d.at) > deletionMemory })
-	for _, d := range s.deletions {
-		stop.Earlier += d.count
+	for len(s.deletions) > 0 && time.Since(s.deletions[0]) > deletionMemory {
+		s.deletions = s.deletions[1:]
 	}
+	stop := &MassDeleteError{Missing: len(p.steps[hide]) + p.missing, Removed: len(p.steps[trash]), Earlier: s.Deleted + len(s.deletions)}
 	// A folder with nothing at all in it is what an unmounted disk leaves behind.
 	vacant := s.lastScan.empty && stop.Missing > 1
 	if count := stop.Missing + stop.Removed; count > 0 && !s.options.AllowMassDelete && (vacant || count+stop.Earlier > massDeletion) {
@@ -61,9 +54,6 @@ func (s *syncer) guard(p *plan) (proceed bool, err error) {
 		}
 	}
 	s.Deleted = 0
-	if count := len(p.steps[hide]) + len(p.steps[trash]); count > 0 {
-		s.deletions = append(s.deletions, deletion{time.Now(), count})
-	}
 	return true, nil
 }
 

@@ -94,10 +94,10 @@ func (d *disk) namesIn(folder string, in *dir) (map[string][]string, error) {
 // they hold nothing else.
 func (d *disk) removeEmptyFolders(name string) {
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		d.forgetRecent()
 		if found, err := d.stat(folder); err != nil || found.kind != fs.ModeDir || d.remove(folder) != nil {
 			return
 		}
-		d.forgetRecent()
 		clear(d.spellings)
 		clear(d.names)
 	}

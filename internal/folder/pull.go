@@ -11,7 +11,7 @@ import (
 // downloadsPerCheckpoint bounds what the state lags behind a long download.
 const downloadsPerCheckpoint = 2000
 
-var errVanished = errors.New("the feed names this note, but the hub does not give it; sync again later")
+var errNotAsAnnounced = errors.New("the hub does not give the text that its feed names; sync again later")
 
 // arrival is a hub's text on its way into a file.
 type arrival struct {
@@ -51,12 +51,12 @@ func (s *syncer) pull(ctx context.Context, paths []string) error {
 func (s *syncer) stage(path string, n *fetched) (arrival, bool) {
 	delete(s.waiting, path)
 	if n == nil {
-		s.hubKnowsMore(path, errVanished)
+		s.hubKnowsMore(path, errNotAsAnnounced)
 		return arrival{}, false
 	}
 	r, a := s.records[path], arrival{path: path, text: digestOf(n.Content)}
 	if a.text != r.hub && (a.text == r.file || a.text == r.base) {
-		s.hubKnowsMore(path, errVanished)
+		s.hubKnowsMore(path, errNotAsAnnounced)
 		return a, false
 	}
 	name, err := s.nameOf(path), error(nil)
@@ -94,6 +94,7 @@ func (s *syncer) place(a arrival) {
 	case r.step() == keepBoth || r.has(afterReset):
 		if err = s.setAside(a.path, r); err == nil {
 			s.fileHas(a.path, absent, stamp{}, time.Time{})
+			r.base = absent
 			err = s.disk.create(a.draft)
 		}
 	default:
@@ -122,11 +123,11 @@ func (s *syncer) place(a arrival) {
 func (s *syncer) couldNotWrite(path, name string, err error) {
 	found, statErr := s.disk.stat(name)
 	switch {
-	case overtaken(err):
+	case errors.Is(err, errChanging) || s.records[path].file != absent && statErr != nil:
 		s.lookAgain(path)
 	case errors.Is(err, fs.ErrExist) && statErr == nil && found.kind != 0:
 		s.failOnce(path, unwritable(errNotAFile))
-	case errors.Is(err, fs.ErrExist) && !s.outraced[path]:
+	case (errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrNotExist)) && !s.outraced[path]:
 		s.outraced[path], s.rescan, s.again = true, true, true
 	default:
 		s.failOnce(path, unwritable(err))

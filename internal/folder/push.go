@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/notewire/notewire/note"
 )
@@ -20,7 +21,6 @@ func (s *syncer) push(ctx context.Context, p *plan) error {
 	}
 	for _, path := range p.steps[hide] {
 		if !s.lastScan.complete {
-			s.done(path)
 			s.failOnce(path, errors.New("the file is missing, but its note was kept, as a part of the folder cannot be read"))
 		} else if err := b.add(ctx, s.hideWrite(path)); err != nil {
 			return err
@@ -60,8 +60,11 @@ func (s *syncer) hideWrite(path string) write {
 	r := s.edit(path)
 	r.marks |= hiding
 	return write{
-		edit:  note.Edit{Hide: &note.HideEdit{Path: s.selection.prefix + path, ExpectedHash: r.hub.expected()}},
-		taken: func() { s.wrote(Event{Kind: Hidden, Path: path}) },
+		edit: note.Edit{Hide: &note.HideEdit{Path: s.selection.prefix + path, ExpectedHash: r.hub.expected()}},
+		taken: func() {
+			s.deletions = append(s.deletions, time.Now())
+			s.wrote(Event{Kind: Hidden, Path: path})
+		},
 		refused: func(err error) {
 			if overtakenOnHub(err) && !s.outraced[path] {
 				s.edit(path).marks &^= hiding

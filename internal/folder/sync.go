@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/notewire/notewire/internal/client"
+	"github.com/notewire/notewire/note"
 )
 
 const (
@@ -84,7 +85,7 @@ type syncer struct {
 	lookedAt  time.Time
 	scans     uint32
 	lastScan  scanFacts
-	deletions []deletion
+	deletions []time.Time // recent ones, oldest first
 	fetchSize int
 	entering  func(name string) // told of each folder that is scanned
 }
@@ -108,7 +109,7 @@ func open(ctx context.Context, hub Hub, options Options) (*syncer, error) {
 		return nil, err
 	}
 	s.lock = lock
-	if s.state, err = openState(filepath.Join(place, shortHash(s.viewer.HubID, options.Kb)+".db"), s.selection); err != nil {
+	if s.state, err = openState(filepath.Join(place, shortHash(s.viewer.HubID, note.Fold(options.Kb))+".db"), s.selection); err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
 	for path, r := range s.records {
@@ -222,7 +223,7 @@ func (s *syncer) edit(path string) *record {
 
 // failOnce reports a failure unless it is the same as the path's last.
 func (s *syncer) failOnce(path string, err error) {
-	delete(s.dirty, path)
+	s.done(path)
 	if s.told[path] != err.Error() {
 		s.told[path] = err.Error()
 		s.fail(path, err)

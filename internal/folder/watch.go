@@ -140,20 +140,23 @@ func (w *watch) idle(ctx context.Context, files *watcher, hubChanged <-chan stru
 
 // listen rings whenever the feed may have something new. The pass reads it again
 // for itself, so a needless ring is harmless, and a failure rings too.
-func listen(ctx context.Context, hub Hub, feed client.Feed, ring chan<- struct{}) {
+func listen(ctx context.Context, hub Hub, feed client.Feed, bell chan<- struct{}) {
 	feed.From, feed.Fields = note.Now, "event"
+	ring := func() {
+		select {
+		case bell <- struct{}{}:
+		default:
+		}
+	}
 	for ctx.Err() == nil {
 		var page client.Page
 		started := time.Now()
-		err := client.Retry(ctx, nil, func() (err error) {
+		err := client.Retry(ctx, func(error, time.Duration) { ring() }, func() (err error) {
 			page, err = hub.ChangesSince(ctx, feed, longPoll)
 			return err
 		})
 		if err != nil || page.Reset || len(page.Changes) > 0 {
-			select {
-			case ring <- struct{}{}:
-			default:
-			}
+			ring()
 		}
 		if err == nil {
 			feed.Cursor = page.NextCursor
