@@ -32,3 +32,4 @@ omit_slice_element_pointers: false
 omit_gqlgen_version_in_file_notice: true
 skip_mod_tidy: true
 skip_validation: true
+omit_root_models: true

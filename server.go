@@ -19,6 +19,7 @@ import (
 	"github.com/notewire/notewire/internal/httpapi"
 	"github.com/notewire/notewire/internal/hub"
 	"github.com/notewire/notewire/internal/live"
+	"github.com/notewire/notewire/internal/mcp"
 	"github.com/notewire/notewire/internal/sse"
 	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/internal/watch"
@@ -89,10 +90,10 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 	if err != nil {
 		return nil, err
 	}
-	kbs := &federation.Kbs{}
+	kbs := federation.NewKbs(credentials, notes)
 	watches := watch.New(db, credentials, notes, kbs)
 	resolver := &graph.Resolver{Hub: notes, Auth: credentials, Kbs: kbs, Live: live.New(notes), Watches: watches}
-	stopLoops := background(notes.Run, notes.RunIndex, watches.Run)
+	stopLoops := background(notes.Run, notes.RunIndex, kbs.Run, watches.Run)
 	started.add(stopLoops)
 
 	listener, err := httpapi.Listen(ctx, options.Listen, options.TLSCert, options.TLSKey)
@@ -102,15 +103,18 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 	streams := sse.NewTransport(options.Heartbeat)
 	started.add(func() error {
 		return listener.Shutdown(func() {
-			streams.Close()
+			// Together, since a stream may be waiting for a kb that only stopLoops lets go of.
+			var closing sync.WaitGroup
+			closing.Go(streams.Close)
 			_ = stopLoops() // It never fails.
+			closing.Wait()
 		})
 	})
 	resolver.PublicURL = strings.TrimRight(cmp.Or(options.PublicURL, listener.URL), "/")
 	api := &httpapi.API{
 		Auth: credentials, Database: db, Limits: options.Limits,
 		PublicURL: resolver.PublicURL, AllowedOrigins: options.AllowOrigin,
-		GraphQL: resolver.Handler(streams), App: web.Handler(),
+		GraphQL: resolver.Handler(streams), MCP: mcp.Handler(notes, kbs, watches, options.Version), App: web.Handler(),
 	}
 	if api.PeerGraphQL, err = resolver.PeerHandler(); err != nil {
 		return nil, err

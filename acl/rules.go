@@ -2,8 +2,6 @@ package acl
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/notewire/notewire/note"
 )
@@ -32,18 +30,18 @@ func (r Rules) Clean(limits note.Limits) (Rules, error) {
 	}
 	clean := Rules{Read: read.Patterns(), Write: write.Patterns()}
 	for _, name := range r.Subgraphs {
-		label := note.Label(name)
-		if label == "" || len(label) > limits.MaxPathBytes || strings.ContainsFunc(label, unicode.IsControl) || strings.Contains(label, ",") {
-			return Rules{}, note.Errorf(note.BadInput, "%.80q cannot name a subgraph; give each name by itself, as one line without commas", name)
+		label, err := note.CleanSubgraph(name)
+		if err != nil {
+			return Rules{}, err
 		}
 		clean.Subgraphs = append(clean.Subgraphs, label)
 	}
 	for _, raw := range r.Kbs {
-		name, err := note.CleanName("kb", raw)
+		name, err := note.CleanLabel("kb", raw)
 		if err != nil {
 			return Rules{}, err
 		}
-		clean.Kbs = append(clean.Kbs, note.Label(name))
+		clean.Kbs = append(clean.Kbs, name)
 	}
 	return Rules{}.Union(clean), nil
 }

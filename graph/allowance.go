@@ -21,6 +21,9 @@ type allowance struct {
 	texts        map[int64]*hub.Text
 }
 
+// One cause can fail every row of a page.
+const mostErrors = 20
+
 type allowanceKey struct{}
 
 func (r *Resolver) withAllowance(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
@@ -28,8 +31,8 @@ func (r *Resolver) withAllowance(ctx context.Context, next graphql.ResponseHandl
 	// A full page fits, with each note as text and as HTML.
 	a := &allowance{limit: 4 * max(limits.MaxPageBytes, limits.MaxNoteBytes)}
 	response := next(context.WithValue(ctx, allowanceKey{}, a))
-	if response != nil && a.spent > a.limit && len(response.Errors) > 1 {
-		response.Errors = response.Errors[:1]
+	if response != nil {
+		response.Errors = response.Errors[:min(len(response.Errors), mostErrors)]
 	}
 	return response
 }

@@ -22,7 +22,19 @@ const (
 	assumedLinks = 10
 	// So is a list of changes.
 	assumedPageRows = 500
+	// An alias of this many bytes costs as much as a field.
+	aliasBytesPerCost = 32
+	// One name may be selected once for every tokensPerRepeat tokens of the limit.
+	tokensPerRepeat, fewestRepeats = 40, 16
 )
+
+// assumedRows are the lengths taken for lists that have no size argument.
+var assumedRows = map[string]int{
+	"links": assumedLinks, "backlinks": assumedLinks,
+	"noteChanges": assumedPageRows, "updateNotes": 100,
+	"folders": 100, "users": 100, "peers": 100, "credentials": 100, "readers": 100, "topics": 100, "watches": 10, "kbs": 10,
+	"types": 60, "fields": 10, "inputFields": 10, "enumValues": 10,
+}
 
 // bounds refuses an operation that is too big: by its text before it is parsed,
 // and by its depth and cost before it runs.
@@ -41,14 +53,41 @@ func (b bounds) MutateOperationParameters(ctx context.Context, params *graphql.R
 	if _, known := b.documents.Get(ctx, params.Query); known {
 		return nil
 	}
-	tokens, source := 0, lexer.New(&ast.Source{Input: params.Query})
-	for token, err := source.ReadToken(); err == nil && token.Kind != lexer.EOF; token, err = source.ReadToken() {
-		tokens++
-	}
-	if err := note.CheckLimit("the number of tokens in the query", tokens, b.limits.MaxQueryTokens, "max-query-tokens"); err != nil {
+	if err := b.checkTokens(params.Query); err != nil {
 		return gqlhttp.Present(err)
 	}
 	return nil
+}
+
+// checkTokens also bounds how often one name is selected, since validation
+// compares every two fields of one name.
+func (b bounds) checkTokens(query string) error {
+	var (
+		source                  = lexer.New(&ast.Source{Input: query})
+		tokens, parens, repeats int
+		selected                = map[string]int{}
+		previous                lexer.Token
+		afterAlias              bool
+	)
+	for token, err := source.ReadToken(); err == nil && token.Kind != lexer.EOF; token, err = source.ReadToken() {
+		tokens++
+		switch {
+		case token.Kind == lexer.Comment:
+			continue
+		case token.Kind == lexer.ParenL:
+			parens++
+		case token.Kind == lexer.ParenR:
+			parens--
+		case token.Kind == lexer.Name && parens == 0 && !afterAlias:
+			selected[token.Value]++
+			repeats = max(repeats, selected[token.Value])
+		}
+		afterAlias, previous = token.Kind == lexer.Colon && previous.Kind == lexer.Name, token
+	}
+	if err := note.CheckLimit("the number of tokens in the query", tokens, b.limits.MaxQueryTokens, "max-query-tokens"); err != nil {
+		return err
+	}
+	return note.CheckLimit("the number of times that the query selects one name", repeats, max(b.limits.MaxQueryTokens/tokensPerRepeat, fewestRepeats), "max-query-tokens")
 }
 
 func (b bounds) MutateOperationContext(_ context.Context, operation *graphql.OperationContext) *gqlerror.Error {
@@ -89,7 +128,7 @@ func (m *meter) measure(selections ast.SelectionSet, depth, times int) error {
 }
 
 func (m *meter) measureField(field *ast.Field, depth, times int) error {
-	if m.cost += times; depth == 1 {
+	if m.cost += times * (1 + len(field.Alias)/aliasBytesPerCost); depth == 1 {
 		m.cost += rootFieldCost
 	}
 	if err := note.CheckLimit("the query's depth", depth, m.limits.MaxQueryDepth, "max-query-depth"); err != nil {
@@ -106,11 +145,8 @@ func (m *meter) measureField(field *ast.Field, depth, times int) error {
 
 // rows is how many times a field's selections are answered for one parent.
 func (m *meter) rows(field *ast.Field) int {
-	switch field.Name {
-	case "links", "backlinks":
-		return assumedLinks
-	case "noteChanges", "updateNotes", "inbox", "fires":
-		return assumedPageRows
+	if rows, assumed := assumedRows[field.Name]; assumed {
+		return rows
 	}
 	for _, name := range [...]string{"first", "limit"} {
 		definition := field.Definition.Arguments.ForName(name)
@@ -129,4 +165,12 @@ func (m *meter) rows(field *ast.Field) int {
 		}
 	}
 	return 1
+}
+
+// pageSize returns a size argument. If the caller left it out, its default yields to the limit.
+func (r *Resolver) pageSize(ctx context.Context, name string, rows int) int {
+	if graphql.GetFieldContext(ctx).Field.Arguments.ForName(name) == nil {
+		return min(rows, r.Hub.Limits().MaxPageRows)
+	}
+	return rows
 }

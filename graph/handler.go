@@ -58,6 +58,10 @@ func (r *Resolver) handler(schema *ast.Schema, transports ...graphql.Transport) 
 func present(ctx context.Context, err error) *gqlerror.Error {
 	located := graphql.DefaultErrorPresenter(ctx, err)
 	if located.Extensions["code"] != nil {
+		// Only the path of an error about a variable says which one.
+		if len(located.Path) > 1 && located.Path[0] == ast.PathName("variable") {
+			located.Message = fmt.Sprintf("$%s: %s", located.Path[1:], located.Message)
+		}
 		return located
 	}
 	// A field has no Args if they failed to parse.

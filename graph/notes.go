@@ -9,12 +9,16 @@ import (
 	"github.com/notewire/notewire/note"
 )
 
-func (r queryResolver) Note(ctx context.Context, path string) (*note.Entry, error) {
-	return r.Hub.Note(ctx, auth.FromContext(ctx), path)
+func (r queryResolver) Note(ctx context.Context, path string, kb *string) (*note.Entry, error) {
+	source, err := r.source(ctx, kb)
+	if err != nil {
+		return nil, err
+	}
+	return source.Note(ctx, auth.FromContext(ctx), path)
 }
 
 func (r queryResolver) Notes(ctx context.Context, filter *note.Filter, where []*note.FieldMatch, orderBy note.Order, first int, after *string) (*hub.List, error) {
-	query := hub.ListQuery{Filter: orZero(filter), Where: values(where), Order: orderBy, First: first, After: orZero(after)}
+	query := hub.ListQuery{Filter: orZero(filter), Where: values(where), Order: orderBy, First: r.pageSize(ctx, "first", first), After: orZero(after)}
 	return r.Hub.Notes(ctx, auth.FromContext(ctx), query)
 }
 
@@ -35,6 +39,9 @@ func (r noteResolver) Content(ctx context.Context, entry *note.Entry) (string, e
 	if err := spend(ctx, entry.Size); err != nil {
 		return "", err
 	}
+	if entry.Remote != nil {
+		return entry.Remote.Content, nil
+	}
 	text, err := r.text(ctx, entry)
 	if err != nil {
 		return "", err
@@ -43,6 +50,9 @@ func (r noteResolver) Content(ctx context.Context, entry *note.Entry) (string, e
 }
 
 func (r noteResolver) Fields(ctx context.Context, entry *note.Entry) (any, error) {
+	if entry.Remote != nil {
+		return entry.Remote.Fields, spend(ctx, len(entry.Remote.Fields))
+	}
 	text, err := r.text(ctx, entry)
 	if err != nil {
 		return nil, err
@@ -52,6 +62,9 @@ func (r noteResolver) Fields(ctx context.Context, entry *note.Entry) (any, error
 }
 
 func (r noteResolver) Warnings(ctx context.Context, entry *note.Entry) ([]string, error) {
+	if entry.Remote != nil {
+		return entry.Remote.Warnings, nil
+	}
 	text, err := r.text(ctx, entry)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ func (r queryResolver) PeerPreview(ctx context.Context, name string, first int, 
 	if err != nil {
 		return nil, err
 	}
-	return r.Hub.Notes(ctx, peer, hub.ListQuery{First: first, After: orZero(after)})
+	return r.Hub.Notes(ctx, peer, hub.ListQuery{First: r.pageSize(ctx, "first", first), After: orZero(after)})
 }
 
 func (r mutationResolver) InvitePeer(ctx context.Context, name string, access acl.Rules) (*federation.Invite, error) {

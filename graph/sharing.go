@@ -95,10 +95,13 @@ func (s *sharing) prefix(ctx context.Context, key []byte) ([]byte, error) {
 	return binary.AppendVarint(appendText(key, reader.Fingerprint()), head.Position), nil
 }
 
-// pageKey names a page by its flags and its visible changes.
+// pageKey names a page by its flags, and its visible changes or the fetch that brought them.
 func (s *sharing) pageKey(ctx context.Context, key []byte, page *note.Page) ([]byte, error) {
 	key, err := s.prefix(ctx, key)
 	key = append(appendText(key, page.NextCursor), bit(page.HasMore), bit(page.Reset), bit(page.Rewound))
+	if key = binary.AppendUvarint(key, page.Fetch); page.Fetch != 0 {
+		return key, err
+	}
 	for i := range page.Changes {
 		change := &page.Changes[i]
 		if key = append(key, change.Event[0]); change.Version == nil {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/notewire/notewire/internal/auth"
+	"github.com/notewire/notewire/internal/hub"
 	"github.com/notewire/notewire/internal/sse"
 	"github.com/notewire/notewire/note"
 )
@@ -21,13 +22,20 @@ func subscribe[T any](ctx context.Context, r *Resolver, open sse.Open) (<-chan T
 			leave()
 			return nil, err
 		}
-		return seated{source, leave}, nil
+		return seated{source, auth.FromContext(ctx), leave}, nil
 	})
 }
 
 type seated struct {
 	sse.Source
-	leave func()
+	session *auth.Session
+	leave   func()
+}
+
+// Stamp is the access, so that what was rendered under a new one is not shared under the key of the old.
+func (s seated) Stamp(ctx context.Context) any {
+	reader, _ := s.session.Reader(ctx)
+	return reader
 }
 
 func (s seated) Close() {
@@ -35,16 +43,10 @@ func (s seated) Close() {
 	s.leave()
 }
 
-// follower is a feed that is read page after page.
-type follower interface {
-	Next(ctx context.Context, page *note.Page) error
-	Close()
-}
-
-// pageSource decides which of a follower's pages are worth an event.
+// pageSource decides which of a feed's pages are worth an event.
 type pageSource struct {
-	follower follower
-	sharing  sharing
+	feed    hub.Feed
+	sharing sharing
 	// owed is set while the next page must go out even if it is empty: the first,
 	// and the one after HasMore.
 	owed bool
@@ -63,7 +65,11 @@ func (s *pageSource) Drain(ctx context.Context, beat bool, send func(sse.Event) 
 	work := scratches.Get().(*scratch)
 	defer scratches.Put(work)
 	for page := &work.page; ; {
-		if err := s.follower.Next(ctx, page); err != nil {
+		if err := s.feed.Next(ctx, page); err != nil {
+			// A stream rides out a kb's outage: the feed wakes it when that is over.
+			if s.sent != "" && note.CodeOf(err) == note.KbUnavailable {
+				return nil
+			}
 			return err
 		}
 		if s.owed || !page.Quiet() || beat && page.NextCursor != s.sent {
@@ -82,4 +88,4 @@ func (s *pageSource) Drain(ctx context.Context, beat bool, send func(sse.Event) 
 	}
 }
 
-func (s *pageSource) Close() { s.follower.Close() }
+func (s *pageSource) Close() { s.feed.Close() }

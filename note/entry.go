@@ -3,6 +3,7 @@ package note
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"strconv"
 	"time"
 )
@@ -26,8 +27,19 @@ type Entry struct {
 	Size    int
 	At      time.Time
 	Actor   string
-	// Terms are the FieldTerms of its front matter.
+	// Terms are the facts of its front matter.
 	Terms []Term
+	// Remote is set on another hub's note, which has no NoteID or Version here.
+	Remote *Remote
+}
+
+// Remote is what another hub said of its note, as far as it was asked.
+type Remote struct {
+	ID, VersionID    string
+	Content, HTML    string
+	Fields           json.RawMessage
+	Warnings         []string
+	Links, Backlinks []*Entry
 }
 
 // Hash returns the SHA-256 of a note's content, in lower-case hex.
@@ -37,10 +49,20 @@ func Hash(content string) string {
 }
 
 // ID returns the note's id as clients see it.
-func (e *Entry) ID() string { return strconv.FormatInt(e.NoteID, 10) }
+func (e *Entry) ID() string {
+	if e.Remote != nil {
+		return e.Remote.ID
+	}
+	return strconv.FormatInt(e.NoteID, 10)
+}
 
 // VersionID returns the version's id as clients see it.
-func (e *Entry) VersionID() string { return strconv.FormatInt(e.Version, 10) }
+func (e *Entry) VersionID() string {
+	if e.Remote != nil {
+		return e.Remote.VersionID
+	}
+	return strconv.FormatInt(e.Version, 10)
+}
 
 // TypeOrNil returns the type, or nil if there is none.
 func (e *Entry) TypeOrNil() *string {

@@ -20,6 +20,8 @@ type Limits struct {
 	MaxQueryTokens          int `default:"10000" help:"Most tokens in a GraphQL document."`
 	MaxQueryDepth           int `default:"20" help:"Deepest GraphQL selection."`
 	MaxQueryCost            int `default:"250000" help:"Most fields that one operation may return."`
+	MaxConsumers            int `default:"100" help:"Most named consumers for one reader."`
+	MaxWatches              int `default:"100" help:"Most watches for one user or API key."`
 	MaxStreamsPerCredential int `default:"2000" help:"Most open streams and parked polls for one credential."`
 	MaxStreams              int `default:"50000" help:"Most open streams and parked polls in all."`
 }

@@ -2,7 +2,7 @@ package note
 
 import "time"
 
-// Change is a log row as one reader sees it. A removal has only Event and Path.
+// Change is a log row as one reader sees it. A removal has no Version or Note.
 type Change struct {
 	Event        Event
 	Path         string
@@ -11,6 +11,10 @@ type Change struct {
 	Version *Entry
 	// Note is the note as it is now, or nil if it has been hidden since.
 	Note *Entry
+	// Position is the log row's, and 0 in a snapshot or a kb's page. Before is the
+	// state before the change, if that was in view. Clients see neither.
+	Position int64
+	Before   *State
 }
 
 // PreviousPathOrNil returns the path before a move, or nil.
@@ -54,6 +58,9 @@ type Page struct {
 	// Rewound says of a reset that its cursor names a row that the hub never had,
 	// or lost in a restore.
 	Rewound bool
+	// Fetch numbers the answer of another hub that the page came in. It is 0 for a
+	// page of this hub.
+	Fetch uint64
 }
 
 // Quiet reports whether the page tells its reader nothing but a cursor.

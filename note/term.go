@@ -1,6 +1,7 @@
 package note
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -29,31 +30,41 @@ func NameTerm(stem string) Term { return term('n', Fold(stem), nil) }
 func FieldTerm(field string) Term { return term('f', Fold(field), nil) }
 
 // ValueTerm is the fact that a field is, or is a list that holds, a JSON value.
-func ValueTerm(field string, value any) Term {
-	name := Fold(field)
+func ValueTerm(field string, value any) Term { return valueTerm(FieldTerm(field), value) }
+
+var typeField, subgraphField, subgraphsField = FieldTerm("type"), FieldTerm("subgraph"), FieldTerm("subgraphs")
+
+// valueTerm takes the field's digest, so that a long list costs its name only once.
+func valueTerm(field Term, value any) Term {
+	name := string(binary.BigEndian.AppendUint64(nil, uint64(field)))
 	if text, isText := value.(string); isText {
-		if name == "type" || name == "subgraph" || name == "subgraphs" {
+		if field == typeField || field == subgraphField || field == subgraphsField {
 			text = Label(text)
 		}
 		return term('s', name, []byte(text))
 	}
-	// A round trip gives 1, 1.0 and 1e0 one spelling.
-	var plain any
 	encoded, _ := json.Marshal(value)
-	if json.Unmarshal(encoded, &plain) == nil {
+	// A round trip gives 1, 1.0 and 1e0 one spelling, but would round a long integer.
+	var plain any
+	if len(bytes.Trim(encoded, "-0123456789")) > 0 && json.Unmarshal(encoded, &plain) == nil {
 		encoded, _ = json.Marshal(plain)
 	}
 	return term('v', name, encoded)
 }
 
-// FieldTerms returns the facts of a note's front matter, sorted.
-func FieldTerms(fields map[string]any) []Term {
+// Terms returns the facts of the front matter, sorted.
+func (d *Document) Terms() []Term {
 	var terms []Term
-	for field, value := range fields {
-		terms = append(terms, FieldTerm(field), ValueTerm(field, value))
-		if items, isList := value.([]any); isList {
-			for _, item := range items {
-				terms = append(terms, ValueTerm(field, item))
+	for name, value := range d.Fields {
+		field := FieldTerm(name)
+		terms = append(terms, field, valueTerm(field, value))
+		items, _ := value.([]any)
+		for _, item := range items {
+			terms = append(terms, valueTerm(field, item))
+		}
+		if field == subgraphField || field == subgraphsField {
+			for _, subgraph := range d.Subgraphs {
+				terms = append(terms, valueTerm(field, subgraph))
 			}
 		}
 	}

@@ -11,15 +11,26 @@ type Listener struct {
 	// the first that fell within it, and is zero if none did.
 	since      int64
 	quietUntil note.Cursor
+	// alwaysArmed is set for a listener that never calls Take.
+	alwaysArmed bool
 }
 
 // Listen registers for rows published from now on. wake must not block, and is
 // not called again until Take.
 func (b *Bus) Listen(reach note.Reach, wake func()) *Listener {
+	return b.add(&Listener{bus: b, reach: reach, wake: wake})
+}
+
+// Notify is Listen for one who does not read the log, and is woken every time.
+func (b *Bus) Notify(reach note.Reach, wake func()) (stop func()) {
+	return b.add(&Listener{bus: b, reach: reach, wake: wake, alwaysArmed: true}).Close
+}
+
+func (b *Bus) add(listener *Listener) *Listener {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	listener := &Listener{bus: b, reach: reach, wake: wake, since: b.Head().Position}
-	for _, key := range reach {
+	listener.since = b.Head().Position
+	for _, key := range listener.reach {
 		if b.groups[key] == nil {
 			b.groups[key] = &group{members: map[*Listener]struct{}{}}
 		}

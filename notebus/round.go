@@ -48,7 +48,7 @@ func (b *Bus) release(woken []*Listener) []*Listener {
 	// Groups were touched in log order, so a listener's first mark is its earliest.
 	for _, g := range b.touched {
 		for listener := range g.members {
-			if listener.quietUntil.Position == 0 {
+			if listener.quietUntil.Position == 0 || listener.alwaysArmed {
 				listener.quietUntil = g.quietUntil
 				woken = append(woken, listener)
 			}

@@ -17,6 +17,8 @@ type (
 	Peer            = auth.Principal
 	Credential      = auth.Issued
 	NoteReader      = auth.NoteReader
+	Kb              = federation.Kb
+	KbStatus        = federation.Status
 	PeerInvite      = federation.Invite
 )
 

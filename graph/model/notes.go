@@ -23,6 +23,8 @@ type (
 	MoveEdit      = note.MoveEdit
 	HideEdit      = note.HideEdit
 	UpdateResult  = hub.UpdateResult
+	Topic         = hub.Topic
+	Consumer      = hub.Consumer
 	Start         = note.Start
 	ChangeEvent   = note.Event
 	ChangePage    = note.Page

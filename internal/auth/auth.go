@@ -82,5 +82,11 @@ func (s *Service) manage(ctx context.Context, by *Session, work func(*store.Tx) 
 	if _, err := by.Manager(ctx); err != nil {
 		return err
 	}
-	return s.store.Write(ctx, work)
+	return s.store.Write(ctx, func(tx *store.Tx) error {
+		// Again, since the caller may have been revoked while this write waited its turn.
+		if _, err := by.Manager(ctx); err != nil {
+			return err
+		}
+		return work(tx)
+	})
 }

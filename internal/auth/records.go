@@ -9,12 +9,13 @@ import (
 	"github.com/notewire/notewire/internal/store"
 )
 
-// record is the cached row of one credential or principal. Both are nil if
+// record is the cached row of one credential, principal or kb. All are nil if
 // there is no such row.
 type record struct {
 	credential *store.Credential
 	principal  *store.Principal
 	access     *acl.Access
+	kb         *store.Kb
 
 	load sync.Once
 	err  error
@@ -40,7 +41,7 @@ func (rs *records) get(subject string, read func(*record) error) (*record, error
 	}
 	r := entered.(*record)
 	r.load.Do(func() {
-		if r.err = read(r); r.err != nil || r.credential == nil && r.principal == nil {
+		if r.err = read(r); r.err != nil || r.credential == nil && r.principal == nil && r.kb == nil {
 			r.stale.Store(true)
 			rs.bySubject.CompareAndDelete(subject, r)
 		}

@@ -32,6 +32,8 @@ type ServeOptions struct {
 	Heartbeat   time.Duration `default:"15s" help:"How often an idle stream shows that it is alive."`
 
 	note.Limits `group:"Limits:"`
+	// Version is the release that is running.
+	Version string `kong:"-"`
 }
 
 // Server is a hub that has started.
@@ -62,6 +64,7 @@ func (c *serveCommand) Run(ctx context.Context, start StartFunc) (err error) {
 	if c.LogFormat == "json" {
 		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, options)))
 	}
+	c.Version = Version
 	server, err := start(ctx, c.ServeOptions)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -138,7 +139,7 @@ func decodeBody(body []byte, params *graphql.RawParams) error {
 
 func decode(what string, data []byte, into any) error {
 	// The decoder would replace bad bytes, and so store other text than was sent.
-	if !utf8.Valid(data) {
+	if !utf8.Valid(data) || hasLoneSurrogate(data) {
 		return notUTF8(what)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
@@ -153,6 +154,23 @@ func decode(what string, data []byte, into any) error {
 	return nil
 }
 
+// escapes matches a pair of surrogates, a lone one as its group, or any other escape.
+var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f])|\\.`)
+
+// hasLoneSurrogate finds half a character, as JavaScript writes a string that was cut in one.
+func hasLoneSurrogate(data []byte) bool {
+	if !bytes.Contains(data, []byte(`\ud`)) && !bytes.Contains(data, []byte(`\uD`)) {
+		return false
+	}
+	for match := escapes.FindSubmatchIndex(data); match != nil; match = escapes.FindSubmatchIndex(data) {
+		if match[2] >= 0 {
+			return true
+		}
+		data = data[match[1]:]
+	}
+	return false
+}
+
 func notUTF8(what string) error {
-	return note.Errorf(note.BadInput, "%s is not UTF-8; convert it and send it again", what)
+	return note.Errorf(note.BadInput, "%s is not UTF-8, or holds half a surrogate pair; convert it and send it again", what)
 }

@@ -27,7 +27,7 @@ type API struct {
 	PublicURL      string
 	AllowedOrigins []string
 
-	GraphQL, PeerGraphQL, App http.Handler
+	GraphQL, PeerGraphQL, MCP, App http.Handler
 }
 
 // Handler returns every route.
@@ -39,6 +39,7 @@ func (a *API) Handler() (http.Handler, error) {
 	guarded := func(next http.Handler) http.Handler { return origins.guard(a.authenticate(origins, next)) }
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", guarded(a.GraphQL))
+	mux.Handle("/mcp", guarded(a.MCP))
 	mux.Handle("/peer/graphql", a.authenticatePeer(a.PeerGraphQL))
 	mux.Handle("/peer/schema", guarded(managersOnly(a.PeerGraphQL)))
 	mux.Handle("/debug/pprof/", guarded(managersOnly(profiles())))

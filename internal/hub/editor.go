@@ -126,6 +126,9 @@ func (e *editor) save(occupant store.Occupant, next *draft) error {
 				next.entry.Path, subgraph).With("path", next.entry.Path)
 		}
 	}
+	if err := e.checkTopic(next); err != nil {
+		return err
+	}
 	next.entry.Actor = e.writer.Name
 	if err := e.log(e.tx.Save(occupant, next.entry, next.text.Content)); err != nil {
 		return err

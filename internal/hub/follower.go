@@ -2,13 +2,18 @@ package hub
 
 import (
 	"context"
-	"time"
 
 	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/note"
 	"github.com/notewire/notewire/notebus"
 )
+
+// Feed is a feed that is read page after page, here or from another hub.
+type Feed interface {
+	Next(ctx context.Context, page *note.Page) error
+	Close()
+}
 
 // Follower reads the feed page after page, and is woken when the next page may
 // hold something. While nothing within its reach changes it costs nothing. It
@@ -19,10 +24,10 @@ type Follower struct {
 	session *auth.Session
 	wake    func()
 
-	// listener and expiry are for reader, and are replaced with it.
-	reader   *acl.Reader
-	listener *notebus.Listener
-	expiry   *time.Timer
+	// listener and stopExpiry are for reader, and are replaced with it.
+	reader     *acl.Reader
+	listener   *notebus.Listener
+	stopExpiry func()
 	// caughtUp is set while the last page was complete.
 	caughtUp bool
 }
@@ -74,9 +79,7 @@ func (f *Follower) listen(reader *acl.Reader) {
 	f.Close()
 	f.reader = reader
 	f.listener = f.hub.bus.Listen(append(f.session.Reach(), f.matcher.Reach().Narrower(reader.Reach())...), f.wake)
-	if at := f.session.ExpiresAt(); !at.IsZero() {
-		f.expiry = time.AfterFunc(time.Until(at), f.wake)
-	}
+	f.stopExpiry = onExpiry(f.session, f.wake)
 }
 
 // Cursor returns where the next page starts.
@@ -86,8 +89,6 @@ func (f *Follower) Cursor() note.Cursor { return f.cursor }
 func (f *Follower) Close() {
 	if f.listener != nil {
 		f.listener.Close()
-	}
-	if f.expiry != nil {
-		f.expiry.Stop()
+		f.stopExpiry()
 	}
 }

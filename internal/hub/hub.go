@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/maypok86/otter/v2"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/catalog"
@@ -23,6 +24,7 @@ type Hub struct {
 	bus     *notebus.Bus
 	blocks  *otter.Cache[block, []*notebus.Row]
 	texts   *otter.Cache[int64, *Text]
+	schemas *otter.Cache[string, *jsonschema.Schema]
 	seats   seats
 	index   index
 	// stopped closes when Run ends, which sends parked polls home.
@@ -31,7 +33,7 @@ type Hub struct {
 
 // Open loads the catalog, and follows the log from there on.
 func Open(ctx context.Context, db *store.Store, credentials *auth.Service, limits note.Limits) (*Hub, error) {
-	h := &Hub{store: db, auth: credentials, limits: limits, blocks: newBlockCache(), texts: newTextCache(), stopped: make(chan struct{})}
+	h := &Hub{store: db, auth: credentials, limits: limits, blocks: newBlockCache(), texts: newTextCache(), schemas: newSchemaCache(), stopped: make(chan struct{})}
 	return h, db.Follow(ctx, func(head note.Cursor, live []*note.Entry) func([]note.Row) {
 		h.catalog = catalog.New(head.Position, live)
 		// Only a cursor can name the head, so its tag is all that matters of it.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/note"
@@ -26,7 +27,8 @@ type List struct {
 	Notes     []*note.Entry
 	EndCursor *string
 	HasMore   bool
-	selection selection
+	// total counts once, and then lets go of the catalog.
+	total func() int
 }
 
 // Notes returns one page of the notes that the caller can read.
@@ -38,18 +40,18 @@ func (h *Hub) Notes(ctx context.Context, session *auth.Session, query ListQuery)
 	if err := h.limits.CheckRows("first", query.First); err != nil {
 		return nil, err
 	}
-	list := &List{selection: selection{gate: g}}
-	if list.selection.matcher, err = query.Filter.Compile(h.limits); err != nil {
+	s := selection{gate: g}
+	if s.matcher, err = query.Filter.Compile(h.limits); err != nil {
 		return nil, err
 	}
-	if list.selection.where, err = note.CompileWhere(query.Where, h.limits); err != nil {
+	if s.where, err = note.CompileWhere(query.Where, h.limits); err != nil {
 		return nil, err
 	}
-	entries, err := list.selection.after(query.Order, query.After)
+	entries, err := s.after(query.Order, query.After)
 	if err != nil {
 		return nil, err
 	}
-	bytes := 0
+	list, bytes := &List{total: sync.OnceValue(s.count)}, 0
 	for entry := range entries {
 		bytes += entry.Size
 		if count := len(list.Notes); count == query.First || count > 0 && bytes > h.limits.MaxPageBytes {
@@ -65,7 +67,7 @@ func (h *Hub) Notes(ctx context.Context, session *auth.Session, query ListQuery)
 }
 
 // TotalCount counts the notes of all pages, as of the moment of this one.
-func (l *List) TotalCount() int { return l.selection.count() }
+func (l *List) TotalCount() int { return l.total() }
 
 func listCursor(order note.Order, last *note.Entry) string {
 	if order == note.Newest {

@@ -14,21 +14,27 @@ func (h *Hub) Changes(ctx context.Context, session *auth.Session, query FeedQuer
 	if err := h.CheckWait(waitSeconds); err != nil {
 		return nil, err
 	}
-	page := &note.Page{}
-	if waitSeconds == 0 {
-		r, err := h.check(query)
-		if err == nil {
-			_, err = h.feed(ctx, session, r, h.bus.Head().Position, page)
-		}
-		return page, err
+	if waitSeconds > 0 {
+		return h.Park(ctx, session, waitSeconds, func(wake func()) (Feed, error) { return h.Follow(session, query, wake) })
 	}
+	page := &note.Page{}
+	r, err := h.check(query)
+	if err == nil {
+		_, err = h.feed(ctx, session, r, h.bus.Head().Position, page)
+	}
+	return page, err
+}
+
+// Park follows a feed until it has something to report or the time is up, and
+// returns that page.
+func (h *Hub) Park(ctx context.Context, session *auth.Session, waitSeconds int, follow func(wake func()) (Feed, error)) (*note.Page, error) {
 	leave, err := h.Seat(session)
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
 	woken := make(chan struct{}, 1)
-	follower, err := h.Follow(session, query, func() {
+	follower, err := follow(func() {
 		select {
 		case woken <- struct{}{}:
 		default:
@@ -38,6 +44,7 @@ func (h *Hub) Changes(ctx context.Context, session *auth.Session, query FeedQuer
 		return nil, err
 	}
 	defer follower.Close()
+	page := &note.Page{}
 	timeUp := time.After(time.Duration(waitSeconds) * time.Second)
 	for last := false; ; {
 		if err := follower.Next(ctx, page); err != nil || last || !page.Quiet() {

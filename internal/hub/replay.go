@@ -56,9 +56,9 @@ func (p *pager) inView(state *note.State) bool {
 
 // arrival is the change for a row whose after state is in view.
 func arrival(row *note.Row, wasInView bool, now *note.Entry) note.Change {
-	change := note.Change{Event: note.Update, Path: row.After.Path, Version: row.After, Note: now}
+	change := note.Change{Event: note.Update, Path: row.After.Path, Version: row.After, Note: now, Position: row.Position, Before: row.Before}
 	if !wasInView {
-		change.Event = note.Create
+		change.Event, change.Before = note.Create, nil
 	} else if row.Before.Path != row.After.Path {
 		change.Event, change.PreviousPath = note.Move, row.Before.Path
 	}
@@ -66,5 +66,5 @@ func arrival(row *note.Row, wasInView bool, now *note.Entry) note.Change {
 }
 
 func removal(row *note.Row) note.Change {
-	return note.Change{Event: note.Remove, Path: row.Before.Path}
+	return note.Change{Event: note.Remove, Path: row.Before.Path, Position: row.Position, Before: row.Before}
 }

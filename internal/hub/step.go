@@ -36,7 +36,7 @@ func (h *Hub) newDraft(path, content string) (*draft, error) {
 		Title: document.Title,
 		Hash:  note.Hash(content),
 		Size:  len(content),
-		Terms: note.FieldTerms(document.Fields),
+		Terms: document.Terms(),
 	}}, nil
 }
 

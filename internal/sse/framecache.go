@@ -13,6 +13,8 @@ type frame struct {
 	bytes []byte
 	// last is set if the event failed to render, and ends its stream.
 	last bool
+	// private is set if the bytes hold only for the stream that rendered them.
+	private bool
 }
 
 // frameCache renders each event once for all who ask. It keeps the newest
@@ -40,22 +42,26 @@ func (c *frameCache) get(key []byte, render func() frame) frame {
 		if c.byKey == nil {
 			c.byKey = map[string]*sharedFrame{}
 		}
-		// If render panics, those who wait for it end rather than skip the event.
-		shared = &sharedFrame{frame: frame{last: true}}
+		// If render panics, those who wait for it render their own.
+		shared = &sharedFrame{frame: frame{private: true}}
 		c.byKey[string(key)] = shared
 	}
 	c.mu.Unlock()
+	own := false
 	shared.render.Do(func() {
 		defer c.keep(string(key), shared)
-		shared.frame = render()
+		shared.frame, own = render(), true
 	})
+	if shared.private && !own {
+		return render()
+	}
 	return shared.frame
 }
 
 func (c *frameCache) keep(key string, shared *sharedFrame) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if shared.last {
+	if shared.private {
 		delete(c.byKey, key)
 		return
 	}

@@ -34,6 +34,13 @@ type Source interface {
 	Close()
 }
 
+// Stamped is a Source whose events render alike only while its Stamp stays the
+// same. Bytes that were rendered across a change of stamp are not shared.
+type Stamped interface {
+	Source
+	Stamp(ctx context.Context) any
+}
+
 // Open makes a Source, which calls wake when there may be more to drain. wake
 // never blocks. lastEventID is the request's Last-Event-ID header.
 type Open func(lastEventID string, wake func()) (Source, error)

@@ -23,6 +23,9 @@ type stream struct {
 	ctx       context.Context
 	conn      conn
 	beatAt    time.Time
+	// stamp is that of stamped when the present drain began.
+	stamped Stamped
+	stamp   any
 }
 
 // execute runs the operation, and returns its first response.
@@ -57,7 +60,11 @@ func (s *stream) run(open Open, lastEventID string) {
 	}
 	defer source.Close()
 	send := s.send
+	s.stamped, _ = source.(Stamped)
 	for err == nil {
+		if s.stamped != nil {
+			s.stamp = s.stamped.Stamp(s.ctx)
+		}
 		beatAt := s.beatAt
 		beat := !time.Now().Before(beatAt)
 		if err = source.Drain(s.ctx, beat, send); err == nil && beat && s.beatAt.Equal(beatAt) {
@@ -74,9 +81,9 @@ func (s *stream) send(event Event) error {
 		response := s.execute(&handoff{value: event.Value})
 		if len(response.Errors) > 0 {
 			// No id and no data: the client must not count this page as delivered.
-			return frame{bytes: lastFrames(&graphql.Response{Errors: response.Errors}), last: true}
+			return frame{bytes: lastFrames(&graphql.Response{Errors: response.Errors}), last: true, private: true}
 		}
-		return frame{bytes: nextFrame(event.ID, response)}
+		return frame{bytes: nextFrame(event.ID, response), private: s.stamped != nil && s.stamped.Stamp(s.ctx) != s.stamp}
 	})
 	if err := s.write(frame.bytes); err != nil || frame.last {
 		return errEnded
