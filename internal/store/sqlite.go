@@ -18,7 +18,7 @@ import (
 
 // Pragmas stand in the address, so that every pooled connection gets them.
 const (
-	sqlitePragmas = "_pragma=busy_timeout(10000)&_pragma=temp_store(memory)"
+	sqlitePragmas = "?_pragma=busy_timeout(10000)&_pragma=temp_store(memory)"
 	writerPragmas = "&_pragma=journal_mode(wal)&_pragma=synchronous(full)&_pragma=fullfsync(on)" +
 		"&_pragma=cache_size(-16384)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(67108864)"
 	readerPragmas = "&_pragma=query_only(on)&_pragma=cache_size(-4096)"
@@ -26,21 +26,20 @@ const (
 
 // OpenSQLite opens the database in a file, and creates it if need be.
 func OpenSQLite(ctx context.Context, file string) (*Store, error) {
-	absolute, err := filepath.Abs(file)
+	address, err := sqliteAddress(file)
 	if err != nil {
 		return nil, err
 	}
 	// SQLite would create it readable by all, and gives its other files this one's mode.
-	if created, err := os.OpenFile(absolute, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+	if created, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = created.Close()
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: sqlitePragmas}
-	writer, err := sql.Open("sqlite", address.String()+writerPragmas)
+	writer, err := sql.Open("sqlite", address+sqlitePragmas+writerPragmas)
 	if err != nil {
 		return nil, err
 	}
 	writer.SetMaxOpenConns(1)
-	readers, err := sql.Open("sqlite", address.String()+readerPragmas)
+	readers, err := sql.Open("sqlite", address+sqlitePragmas+readerPragmas)
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
@@ -52,6 +51,13 @@ func OpenSQLite(ctx context.Context, file string) (*Store, error) {
 		return nil, fmt.Errorf("open %s: %w", file, err)
 	}
 	return s, nil
+}
+
+// sqliteAddress returns a file's URI, in which no character of its name has a meaning.
+func sqliteAddress(file string) (string, error) {
+	absolute, err := filepath.Abs(file)
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}
+	return address.String(), err
 }
 
 type sqliteDialect struct{}
