@@ -1,0 +1,97 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/notewire/notewire/graph/exec"
+	"github.com/notewire/notewire/graph/model"
+	"github.com/notewire/notewire/internal/auth"
+	"github.com/notewire/notewire/internal/hub"
+	"github.com/notewire/notewire/note"
+)
+
+// What work counts as, in bytes of the allowance.
+const (
+	// A search may go through the whole index.
+	searchBytes = 2 << 20
+	// A field of a note in a list of links, whose length the query's cost could not foresee.
+	listedBytes = 128
+	// A list of backlinks or versions is a query of its own.
+	lookupBytes = 2 << 10
+)
+
+func (r queryResolver) Search(ctx context.Context, query string, first int) (*model.SearchResult, error) {
+	hits, err := spendOnHits(ctx, func() ([]*hub.Hit, error) { return r.Hub.Search(ctx, auth.FromContext(ctx), query, first) })
+	return &model.SearchResult{Hits: hits}, err
+}
+
+func (r queryResolver) SimilarNotes(ctx context.Context, path string, first int) ([]*hub.Hit, error) {
+	return spendOnHits(ctx, func() ([]*hub.Hit, error) { return r.Hub.Similar(ctx, auth.FromContext(ctx), path, first) })
+}
+
+func spendOnHits(ctx context.Context, find func() ([]*hub.Hit, error)) ([]*hub.Hit, error) {
+	// A hub with small limits can still afford a few searches.
+	if err := spend(ctx, min(searchBytes, ctx.Value(allowanceKey{}).(*allowance).limit/32)); err != nil {
+		return nil, err
+	}
+	hits, err := find()
+	if err != nil {
+		return nil, err
+	}
+	bytes := 0
+	for _, hit := range hits {
+		bytes += len(hit.Snippet)
+	}
+	return hits, spend(ctx, bytes)
+}
+
+func (r noteResolver) HTML(ctx context.Context, entry *note.Entry) (string, error) {
+	if err := spend(ctx, entry.Size); err != nil {
+		return "", err
+	}
+	html, read, err := r.Hub.HTML(ctx, auth.FromContext(ctx), entry)
+	if err != nil {
+		return "", err
+	}
+	return html, spend(ctx, max(len(html), read)-entry.Size)
+}
+
+func (r noteResolver) Links(ctx context.Context, entry *note.Entry) ([]*note.Entry, error) {
+	return spendOnList(ctx, entry.Size, func() ([]*note.Entry, error) { return r.Hub.Links(ctx, auth.FromContext(ctx), entry) })
+}
+
+func (r noteResolver) Backlinks(ctx context.Context, entry *note.Entry) ([]*note.Entry, error) {
+	return spendOnList(ctx, lookupBytes, func() ([]*note.Entry, error) { return r.Hub.Backlinks(ctx, auth.FromContext(ctx), entry) })
+}
+
+func (r noteResolver) Versions(ctx context.Context, entry *note.Entry, first int) ([]*hub.Version, error) {
+	return spendOnList(ctx, lookupBytes, func() ([]*hub.Version, error) { return r.Hub.Versions(ctx, auth.FromContext(ctx), entry, first) })
+}
+
+// spendOnList charges for the work of finding a list, and then for its length.
+func spendOnList[T any](ctx context.Context, work int, find func() ([]T, error)) ([]T, error) {
+	if err := spend(ctx, work); err != nil {
+		return nil, err
+	}
+	list, err := find()
+	if err != nil {
+		return nil, err
+	}
+	fields := len(graphql.CollectFieldsCtx(ctx, nil))
+	return list, spend(ctx, len(list)*fields*listedBytes)
+}
+
+type noteVersionResolver struct{ *Resolver }
+
+// NoteVersion returns the resolvers of a version's fields.
+func (r *Resolver) NoteVersion() exec.NoteVersionResolver { return noteVersionResolver{r} }
+
+func (r noteVersionResolver) Content(ctx context.Context, version *hub.Version) (string, error) {
+	return noteResolver(r).Content(ctx, version.Entry)
+}
+
+func (r noteVersionResolver) Actor(ctx context.Context, version *hub.Version) (*string, error) {
+	return actor(ctx, version.Entry.Actor)
+}

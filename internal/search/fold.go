@@ -1,0 +1,66 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/notewire/notewire/note"
+)
+
+// plainLetters are those that people leave plain but Unicode does not decompose.
+var plainLetters = map[rune]string{
+	'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'ħ': "h", 'ı': "i", 'æ': "ae", 'œ': "oe", 'þ': "th",
+	'ٱ': "ا", 'ى': "ي", 'ی': "ي", 'ة': "ه", 'ک': "ك",
+}
+
+// arabicArticles are written as part of the word that follows.
+var arabicArticles = []string{"ال", "وال", "بال", "كال", "فال", "لل"}
+
+// fold returns the one spelling of a word: no case, accents or width. Keys are
+// stored, so a change here needs a migration that empties the index.
+func fold(written string) string {
+	if !strings.ContainsFunc(written, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(written[:min(len(written), longestWord)])
+	}
+	if r, size := utf8.DecodeRuneInString(written); size == len(written) && isFolded(r) {
+		return written
+	}
+	var plain strings.Builder
+	for _, r := range norm.NFKD.String(note.Fold(norm.NFKC.String(written))) {
+		switch replacement, replaced := plainLetters[r]; {
+		case replaced:
+			plain.WriteString(replacement)
+		case '٠' <= r && r <= '٩' || '۰' <= r && r <= '۹':
+			plain.WriteRune('0' + r&0xF)
+		case !isAccent(r) && !isInvisible(r) && classOf(r) != gap:
+			plain.WriteRune(r)
+		}
+	}
+	folded := norm.NFC.String(plain.String())
+	for _, article := range arabicArticles {
+		if rest, ok := strings.CutPrefix(folded, article); ok && utf8.RuneCountInString(rest) >= 3 {
+			folded = rest
+			break
+		}
+	}
+	return strings.ToValidUTF8(folded[:min(len(folded), longestWord)], "")
+}
+
+// isFolded reports whether a character is a common one that folding leaves alone.
+func isFolded(r rune) bool {
+	return 'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ー' || 0x4E00 <= r && r <= 0x9FFF || 0xAC00 <= r && r <= 0xD7A3
+}
+
+// isAccent reports whether a mark is one that writers may leave out: those of
+// Latin, Greek, Cyrillic, Hebrew and Arabic, but not the vowels of Indic scripts.
+func isAccent(r rune) bool {
+	return r == 'ـ' || r < 0x900 && unicode.IsMark(r)
+}
+
+// isInvisible reports a soft hyphen, a joiner or a variation selector.
+func isInvisible(r rune) bool {
+	return r == 0xAD || r == 0x200C || r == 0x200D || r == 0x2060 || 0xFE00 <= r && r <= 0xFE0F || 0xE0100 <= r && r <= 0xE01EF
+}

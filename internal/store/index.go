@@ -1,0 +1,135 @@
+package store
+
+import (
+	"database/sql"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// keysPerVector keeps a tsvector well within its limit of 1 MiB, in bytes.
+const keysPerVector = 256 << 10
+
+// Indexed is what the search index holds of one version.
+type Indexed struct {
+	Version int64
+	// Keys are each followed by a space, and hold no quote or backslash.
+	Keys  string
+	Links []byte
+}
+
+func (r Reader) onPostgres() bool { return r.store.dialect.schema().Postgres }
+
+// IndexPosition returns the log position up to which every live version is indexed.
+func (r Reader) IndexPosition() (int64, error) {
+	return one(r, scanValue[int64], "SELECT position FROM index_position")
+}
+
+// Index adds versions, and records that the index is complete up to a position.
+// What another node has added meanwhile is left as it is.
+func (tx *Tx) Index(versions []Indexed, position int64) error {
+	for _, v := range versions {
+		added, err := tx.exec("INSERT INTO index_versions (version, links) VALUES (?, ?) ON CONFLICT (version) DO NOTHING", v.Version, v.Links)
+		if err == nil && added > 0 {
+			err = tx.addKeys(v.Version, v.Keys)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return tx.do("UPDATE index_position SET position = ? WHERE position < ?", position, position)
+}
+
+func (tx *Tx) addKeys(version int64, keys string) error {
+	if !tx.onPostgres() {
+		return tx.do("INSERT INTO index_keys (rowid, keys) VALUES (?, ?)", version, keys)
+	}
+	for keys != "" {
+		end := strings.LastIndexByte(keys[:min(len(keys), keysPerVector)], ' ')
+		if err := tx.do("INSERT INTO index_keys (version, keys) VALUES (?, array_to_tsvector(string_to_array(?, ' ')))", version, keys[:end]); err != nil {
+			return err
+		}
+		keys = keys[end+1:]
+	}
+	return nil
+}
+
+// Unindex takes versions out of the index.
+func (tx *Tx) Unindex(versions []int64) error {
+	deleteKeys := "DELETE FROM index_keys WHERE rowid = ?"
+	if tx.onPostgres() {
+		deleteKeys = "DELETE FROM index_keys WHERE version = ?"
+	}
+	for _, version := range versions {
+		removed, err := tx.exec("DELETE FROM index_versions WHERE version = ?", version)
+		if err == nil && removed > 0 {
+			err = tx.do(deleteKeys, version)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// IndexedVersions returns all versions in the index, in rising order.
+func (r Reader) IndexedVersions() ([]int64, error) {
+	return r.numbers("SELECT string_agg(CAST(version AS TEXT), ' ') FROM index_versions")
+}
+
+// Holding returns, in rising order, the indexed versions that have a key or, with
+// prefix, one that starts so.
+func (r Reader) Holding(key string, prefix bool) ([]int64, error) {
+	query, pattern, star := "SELECT group_concat(rowid, ' ') FROM index_keys WHERE index_keys MATCH ?", `"`+key+`"`, "*"
+	if r.onPostgres() {
+		query, pattern, star = "SELECT string_agg(CAST(version AS TEXT), ' ') FROM index_keys WHERE keys @@ CAST(CAST(? AS TEXT) AS TSQUERY)", "'"+key+"'", ":*"
+	}
+	if prefix {
+		pattern += star
+	}
+	return r.numbers(query, pattern)
+}
+
+// numbers reads a set that comes as one text, which costs far less than a row each.
+func (r Reader) numbers(query string, args ...any) ([]int64, error) {
+	joined, err := one(r, scanValue[sql.NullString], query, args...)
+	if err != nil {
+		return nil, err
+	}
+	numbers := make([]int64, 0, strings.Count(joined.String, " ")+1)
+	for digits := range strings.FieldsSeq(joined.String) {
+		number, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		numbers = append(numbers, number)
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers), nil
+}
+
+// Links are fetched for a fixed number of versions at a time, so that one statement serves.
+const linksPerQuery = 32
+
+var selectLinks = "SELECT version, links FROM index_versions WHERE version IN (?" + strings.Repeat(", ?", linksPerQuery-1) + ")"
+
+// EachLinks calls visit with the Links of each of these versions that is indexed.
+func (r Reader) EachLinks(versions []int64, visit func(version int64, links string)) error {
+	args := make([]any, linksPerQuery)
+	for chunk := range slices.Chunk(versions, linksPerQuery) {
+		for i := range args {
+			args[i] = chunk[min(i, len(chunk)-1)]
+		}
+		err := r.each(func(rows *sql.Rows) error {
+			var version int64
+			var links string
+			err := rows.Scan(&version, &links)
+			visit(version, links)
+			return err
+		}, selectLinks, args...)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
