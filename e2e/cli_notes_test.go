@@ -83,6 +83,14 @@ func TestLsPagesAndNarrows(t *testing.T) {
 	}
 }
 
+func TestSearchCommandFindsANote(t *testing.T) {
+	t.Parallel()
+	sh := newUserShell(t)
+	sh.hub.Admin.Write(t, hubtest.Upsert("a.md", "fish & chips"), hubtest.Upsert("b.md", "soup"))
+	sh.prints("a.md\tfish & chips\n", "search", "chips", "fish")
+	sh.prints("", "search", "bread")
+}
+
 func TestNotesCannotActOnATerminal(t *testing.T) {
 	t.Parallel()
 	sh := newUserShell(t)

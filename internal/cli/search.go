@@ -32,18 +32,26 @@ type searchHit struct {
 	Snippet string `json:"snippet"`
 }
 
+const (
+	searchHere = `query($query: String!, $first: Int!) {
+		search(query: $query, first: $first) { hits { note { path title } score snippet } } }`
+	searchKbsToo = `query($query: String!, $first: Int!, $kbs: [String!]) {
+		search(query: $query, first: $first, kbs: $kbs) { hits { kb note { path title } score snippet } failures { kb message } } }`
+)
+
 var unmark = strings.NewReplacer("<mark>", "", "</mark>", "")
 
 func (c *searchCommand) Run(ctx context.Context) error {
-	const query = `query($query: String!, $first: Int!, $kbs: [String!]) {
-		search(query: $query, first: $first, kbs: $kbs) { hits { kb note { path title } score snippet } failures { kb message } } }`
+	query, variables := searchHere, client.Variables{"query": strings.Join(c.Words, " "), "first": c.Limit}
+	if len(c.Kb) > 0 {
+		query, variables["kbs"] = searchKbsToo, c.Kb
+	}
 	var data struct {
 		Search struct {
 			Hits     []searchHit
 			Failures []struct{ Kb, Message string }
 		}
 	}
-	variables := client.Variables{"query": strings.Join(c.Words, " "), "first": c.Limit, "kbs": c.Kb}
 	if err := c.Client().Do(ctx, query, variables, &data); err != nil {
 		return err
 	}
