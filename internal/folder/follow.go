@@ -8,7 +8,7 @@ func (s *syncer) rename(move pair) {
 	old := s.nameOf(move.from)
 	name, err := s.newName(move.to)
 	if err == nil && name != old {
-		err = s.disk.rename(old, name)
+		err = s.disk.move(old, name)
 	}
 	if err != nil && !s.exists(old) {
 		s.lookAgain(move.from)

@@ -36,6 +36,18 @@ func TestChangesGoBothWays(t *testing.T) {
 	v.syncs("")
 }
 
+func TestASyncWithNothingToDoReadsNoFile(t *testing.T) {
+	hub := hubtest.Start(t)
+	v := newVault(t, connect(hub, hub.Key), files{"up.md": "up"})
+	v.Settle, v.Grace = 0, 0 // the defaults
+	hub.Admin.Put(t, "down.md", "down")
+	v.syncs("downloaded down.md, uploaded up.md")
+	folder.ForbidReads(t)
+	v.syncs("")
+	v.write("up.md", "UP")
+	v.syncs("failed up.md")
+}
+
 func TestBothSidesChanged(t *testing.T) {
 	hub, v := start(t, files{"both.md": "0", "edited here.md": "1", "edited there.md": "2", "alike.md": "3"})
 	v.sync()

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,6 +27,10 @@ func isTemporary(base string) bool {
 	return strings.HasPrefix(base, temporaryPrefix) && strings.HasSuffix(base, temporarySuffix)
 }
 
+func temporaryBeside(name string) string {
+	return path.Join(path.Dir(name), temporaryPrefix+rand.Text()[:12]+temporarySuffix)
+}
+
 // draft is a file's next text, under a temporary name beside it.
 type draft struct {
 	name, temporary string
@@ -40,7 +45,7 @@ func (d *disk) draft(name, text string) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	temporary := temporaryPrefix + rand.Text()[:12] + temporarySuffix
+	temporary := temporaryBeside(base)
 	mode := fs.FileMode(0o666)
 	old, err := in.root.Lstat(base)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -151,17 +156,30 @@ func (d *disk) rename(name, to string) error {
 	}
 	d.touched[path.Dir(name)], d.touched[path.Dir(to)] = true, true
 	err = in.renameIfFree(base, target, path.Base(to))
-	if !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, fs.ErrExist) {
+	if !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
-	if taken, err := target.root.Lstat(path.Base(to)); err == nil {
-		// A disk that ignores letter case finds the file itself under its new name.
-		own, err := in.root.Lstat(base)
-		if err != nil || !os.SameFile(own, taken) || note.Fold(name) != note.Fold(to) {
-			return fs.ErrExist
-		}
+	if _, err := target.stat(path.Base(to)); err == nil {
+		return fs.ErrExist
 	}
 	return d.top.root.Rename(name, to)
+}
+
+// move is a rename that may change only the letter case. A disk that ignores case
+// finds the file itself under the new name, so the file first steps aside.
+func (d *disk) move(name, to string) error {
+	err := d.rename(name, to)
+	if !errors.Is(err, fs.ErrExist) || note.Fold(name) != note.Fold(to) {
+		return err
+	}
+	aside := temporaryBeside(name)
+	if err := d.rename(name, aside); err != nil {
+		return err
+	}
+	if err = d.rename(aside, to); err != nil {
+		_ = d.rename(aside, name) // else the next scan puts it in the trash
+	}
+	return err
 }
 
 // flush makes all renames so far outlast a power cut.
@@ -183,5 +201,8 @@ func (d *disk) flush() error {
 }
 
 func unwritable(err error) error {
-	return fmt.Errorf("it cannot be written here (%w); fix that, move the note on the hub, or leave it out with --exclude", cause(err))
+	if err = cause(err); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.EINVAL) {
+		err = fmt.Errorf("%w: this disk may not allow a character of the name", err)
+	}
+	return fmt.Errorf("it cannot be written here (%w); fix that, move the note on the hub, or leave it out with --exclude", err)
 }
