@@ -110,3 +110,6 @@ func (s storage) save(t testing.TB) (putBack func()) {
 	replace(backup, s.dir)
 	return func() { replace(s.dir, backup) }
 }
+
+// StorageFlags returns the flags by which a serve of the test's own finds this hub's data.
+func (h *Hub) StorageFlags() []string { return h.storage.flags() }
