@@ -9,14 +9,40 @@ import (
 	"github.com/notewire/notewire/e2e/hubtest"
 )
 
+// aliased selects a field many times.
+func aliased(times int, field string) string {
+	var selection strings.Builder
+	for i := range times {
+		fmt.Fprintf(&selection, " a%d: %s", i, field)
+	}
+	return selection.String()
+}
+
+func TestASmallQueryCannotMakeAHugeAnswer(t *testing.T) {
+	t.Parallel()
+	admin := hubtest.Start(t, "--max-note-bytes", "1000", "--max-page-bytes", "1000").Admin
+	admin.Put(t, "a.md", strings.Repeat("x", 1000))
+	admin.Do(t, `{ note(path: "a.md") {`+aliased(100, "content")+"} }", nil).Refused(t, "LIMIT_EXCEEDED", "--max-page-bytes")
+	if errors := admin.Do(t, "{ viewer {"+strings.Repeat(" a: id a: name", 50)+"} }", nil).Errors; len(errors) == 0 || len(errors) > 100 {
+		t.Errorf("2,500 conflicts give %d errors", len(errors))
+	}
+}
+
+func TestDefaultPageSizesYieldToALowerLimit(t *testing.T) {
+	t.Parallel()
+	admin := hubtest.Start(t, "--max-page-rows", "2").Admin
+	admin.Write(t, numbered("a", 0, 3)...)
+	for _, query := range []string{`{ changesSince(from: BEGINNING) { hasMore } }`, `{ notes { hasMore } }`} {
+		if !hubtest.Query[struct{ HasMore bool }](t, admin, query, nil).HasMore {
+			t.Errorf("%s ignores the limit", query)
+		}
+	}
+}
+
 func TestPastALimitComesARefusalThatNamesIt(t *testing.T) {
 	t.Parallel()
 	admin := hubtest.Start(t, "--max-note-bytes", "1000", "--max-front-matter-bytes", "100", "--max-request-bytes", "200000").Admin
 	admin.Put(t, "full.md", strings.Repeat("x", 1000))
-	var wide strings.Builder
-	for i := range 200 {
-		fmt.Fprintf(&wide, "a%d: notes(first: 1000) { notes { path title hash } } ", i)
-	}
 	for _, c := range []struct {
 		flag     string
 		response *hubtest.Response
@@ -34,9 +60,13 @@ func TestPastALimitComesARefusalThatNamesIt(t *testing.T) {
 		// This is not GraphQL, so only a refusal that comes before parsing names the limit.
 		{"max-query-bytes", admin.Do(t, strings.Repeat("?", 64<<10+1), nil)},
 		{"max-query-bytes", refusal(t, admin.Open(t, strings.Repeat("?", 64<<10+1), nil))},
-		{"max-query-tokens", admin.Do(t, "{ viewer { "+strings.Repeat("id ", 10_001)+"} }", nil)},
+		{"max-query-tokens", admin.Do(t, "{ viewer { "+aliased(3400, "id")+"} }", nil)},
+		// Validation compares every two fields of one name.
+		{"max-query-tokens", admin.Do(t, "{ viewer { "+strings.Repeat("id ", 9000)+"} }", nil)},
 		{"max-query-depth", admin.Do(t, "{ __schema { types { "+strings.Repeat("ofType { ", 20)+"name"+strings.Repeat("}", 23), nil)},
-		{"max-query-cost", admin.Do(t, "{ "+wide.String()+"}", nil)},
+		{"max-query-cost", admin.Do(t, "{"+aliased(200, "notes(first: 1000) { notes { path title hash } }")+"}", nil)},
+		{"max-query-cost", admin.Do(t, "{ notes(first: 1000) { notes { "+strings.Repeat("a", 60_000)+": id } } }", nil)},
+		{"max-query-cost", admin.Do(t, "{ __schema { types { fields {"+aliased(1000, "description")+"} } } }", nil)},
 	} {
 		t.Run(c.flag, func(t *testing.T) { c.response.Refused(t, "LIMIT_EXCEEDED", "--"+c.flag) })
 	}

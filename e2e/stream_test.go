@@ -14,11 +14,11 @@ func TestAnEventSourceNeedsOnlyAURLAndItsCookie(t *testing.T) {
 	t.Parallel()
 	hub := hubtest.Start(t)
 	browser := hub.SignIn(t, "admin").ByGET()
-	stream := browser.Listen(t, feed{})
+	stream := browser.Listen(t, feed{Fields: "path note { fields content }"})
 	if header := stream.Response.Header; !strings.Contains(header.Get("Cache-Control"), "no-store") || header.Get("X-Accel-Buffering") != "no" {
 		t.Errorf("a proxy may cache or buffer: %v", header)
 	}
-	const content = "one\r\n\nevent: complete\ndata:\n\n\u2028"
+	const content = "---\nlist: [1, 2]\n---\none\r\n\nevent: complete\ndata:\n\n\u2028"
 	hub.Admin.Put(t, "a.md", content)
 	if got := stream.Until(t, "a.md")[0].Note.Content; got != content {
 		t.Errorf("got %q", got)
@@ -72,7 +72,7 @@ func TestTheIDIsTheCursorWhateverIsSelected(t *testing.T) {
 
 func TestNoEventShowsTextOlderThanItself(t *testing.T) {
 	t.Parallel()
-	admin := hubtest.Start(t).Admin
+	admin := hubtest.Start(t, "--max-page-rows", "1").Admin
 	stream := admin.Listen(t, feed{})
 	for i := range 3 {
 		content := fmt.Sprint("version ", i)
@@ -82,9 +82,9 @@ func TestNoEventShowsTextOlderThanItself(t *testing.T) {
 			t.Errorf("for %q got %+v with %+v", content, change, change.Note)
 		}
 	}
-	// A reader that comes later gets the same changes, but the note as it is then.
+	// A reader that comes later gets the same page, but the note as it is then.
 	start := admin.Head(t)
-	admin.Put(t, "a.md", "older")
+	admin.Write(t, hubtest.Upsert("a.md", "older"), hubtest.Upsert("b.md", ""))
 	admin.Subscribe(t, feed{Cursor: start}).Until(t, "a.md")
 	admin.Put(t, "a.md", "newer")
 	if change := admin.Subscribe(t, feed{Cursor: start}).Until(t, "a.md")[0]; change.Hash != hashOf("older") || change.Note.Content != "newer" {

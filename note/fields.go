@@ -3,6 +3,7 @@ package note
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -13,7 +14,11 @@ const (
 	// Aliases may make the fields this many times as large as their text.
 	maxAliasGrowth = 8
 	minFieldBudget = 256
+	maxNumberBytes = 100
 )
+
+// jsonNumber bounds the exponent, since exact arithmetic on 1e-999999 is slow.
+var jsonNumber = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d{1,3})?$`)
 
 // readFields turns front matter into JSON values, and also returns its syntax
 // tree. Of two fields with one name, the first counts.
@@ -100,7 +105,7 @@ func scalar(node *yaml.Node) any {
 			return strings.EqualFold(text, "true")
 		}
 	case "!!int", "!!float":
-		if strings.Trim(text, "0123456789+-.eE") == "" && json.Valid([]byte(text)) {
+		if len(text) <= maxNumberBytes && jsonNumber.MatchString(text) {
 			return json.Number(text)
 		}
 	}

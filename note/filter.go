@@ -41,10 +41,11 @@ func (f Filter) Compile(limits Limits) (*Matcher, error) {
 		matcher.topics = append(matcher.topics, TrustedGlob(TopicFolder(Label(name))+"**"))
 	}
 	for _, name := range f.Types {
-		if Label(name) == "" {
-			return nil, Errorf(BadInput, "the filter has an empty type; name one or leave it out")
+		label := Label(name)
+		if label == "" || !fitsLabel(label) {
+			return nil, Errorf(BadInput, "no note can have the type %.80q; give one line of 1 to %d characters, or leave it out", name, maxLabelRunes)
 		}
-		matcher.types = append(matcher.types, Label(name))
+		matcher.types = append(matcher.types, label)
 	}
 	slices.Sort(matcher.types)
 	matcher.types = slices.Compact(matcher.types)

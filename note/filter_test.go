@@ -57,6 +57,7 @@ func TestFilterRefusals(t *testing.T) {
 		{note.Filter{IncludePatterns: slices.Repeat([]string{"{a,b}{c,d}"}, 26)}, note.LimitExceeded},
 		{note.Filter{ExcludePatterns: []string{"a["}}, note.BadInput},
 		{note.Filter{Types: []string{" "}}, note.BadInput},
+		{note.Filter{Types: []string{strings.Repeat("x", 101)}}, note.BadInput},
 		{note.Filter{Topics: []string{"*"}}, note.BadInput},
 	} {
 		if _, err := c.filter.Compile(limits); note.CodeOf(err) != c.want {

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package hubtest
+
+import "os/exec"
+
+func dieWithTests(*exec.Cmd) {}
