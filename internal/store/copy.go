@@ -16,7 +16,7 @@ import (
 // derived reports whether a table is left out of a copy, because each database
 // builds its own. Every other table must have the same columns in both.
 func derived(table string) bool {
-	return table == goose.DefaultTablename || strings.HasPrefix(table, "search")
+	return table == goose.DefaultTablename || strings.HasPrefix(table, "index_")
 }
 
 var errNotEmpty = errors.New("the PostgreSQL database is not empty; create a new one, and start no node on it before the copy")

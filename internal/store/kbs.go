@@ -18,7 +18,9 @@ func scanKb(rows *sql.Rows) (*Kb, error) {
 }
 
 // Kb returns one kb, or nil.
-func (r Reader) Kb(name string) (*Kb, error) { return one(r, scanKb, selectKbs+" WHERE name = ?", name) }
+func (r Reader) Kb(name string) (*Kb, error) {
+	return one(r, scanKb, selectKbs+" WHERE name = ?", name)
+}
 
 // Kbs returns every kb, by name.
 func (r Reader) Kbs() ([]*Kb, error) { return all(r, scanKb, selectKbs+" ORDER BY name") }

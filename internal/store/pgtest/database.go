@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -84,5 +85,28 @@ func (d *Database) Restore(t testing.TB, file string) {
 	t.Helper()
 	if err := d.server.run("pg_restore", "--clean", "--if-exists", "--single-transaction", "--dbname", d.URL, file); err != nil {
 		t.Fatal(err)
+	}
+}
+
+// Listen returns a function that waits for the payload of a hub's next notification.
+func (d *Database) Listen(t testing.TB) (next func() string) {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), d.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = conn.Close(context.Background()) })
+	if _, err := conn.Exec(t.Context(), "LISTEN notewire"); err != nil {
+		t.Fatal(err)
+	}
+	return func() string {
+		t.Helper()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		notification, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return notification.Payload
 	}
 }
