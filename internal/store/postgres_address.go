@@ -11,6 +11,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
+const escapeAdvice = "in a name or password write @ as %40, / as %2F, ? as %3F, # as %23, & as %26 and % as %25, or put the password in PGPASSWORD"
+
 // parseAddress reads a PostgreSQL URL. Its errors never repeat the URL, which may hold a password.
 func parseAddress(address string) (*pgx.ConnConfig, error) {
 	scheme, rest, _ := strings.Cut(address, "://")
@@ -21,13 +23,14 @@ func parseAddress(address string) (*pgx.ConnConfig, error) {
 	user, after, hasUser := strings.Cut(rest, "@")
 	_, escapeErr := url.PathUnescape(rest)
 	if escapeErr != nil || hasUser && (strings.ContainsAny(user, "/?#") || strings.Contains(after, "@")) {
-		return nil, errors.New("the database URL is ambiguous; in a name or password write @ as %40, / as %2F, ? as %3F, # as %23 and % as %25, or put the password in PGPASSWORD")
+		return nil, errors.New("the database URL is ambiguous; " + escapeAdvice)
 	}
 	config, err := pgx.ParseConfig(address)
 	if err != nil {
-		// pgx quotes the URL in backticks, and hides the password only where it can find it.
+		// pgx quotes the URL and parts of it, and hides the password only where it can find it.
 		reason := err.Error()
-		return nil, fmt.Errorf("the database URL is not valid%s", reason[strings.LastIndex(reason, "`")+1:])
+		reason, _, _ = strings.Cut(reason[strings.LastIndex(reason, "`")+1:], `"`)
+		return nil, fmt.Errorf("the database URL is not valid%s; %s", strings.TrimRight(reason, ": "), escapeAdvice)
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = answerWithin
