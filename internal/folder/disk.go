@@ -176,7 +176,7 @@ func (d *disk) read(name string) (string, stamp, error) {
 	if err != nil {
 		return "", stamp{}, unreadable(err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	data := bytes.NewBuffer(make([]byte, 0, before.size+bytes.MinRead))
 	if _, err := data.ReadFrom(io.LimitReader(file, before.size+1)); err != nil {
 		return "", stamp{}, unreadable(err)
