@@ -56,6 +56,9 @@ func (k *Kbs) Run(ctx context.Context) {
 type Kb struct {
 	Name, URL string
 	link      link
+	// status calls once. probeAll starts that for every kb of the same list.
+	status   func() *Status
+	probeAll func()
 }
 
 // Status is how a call to a kb went.
@@ -65,9 +68,15 @@ type Status struct {
 	Access    *acl.Access
 }
 
-// Status calls the kb.
-func (kb *Kb) Status(ctx context.Context) *Status {
-	access, err := kb.grant(ctx)
+// Status calls the kb. Those of one list are called together, so that dead ones
+// do not add up.
+func (kb *Kb) Status() *Status {
+	kb.probeAll()
+	return kb.status()
+}
+
+func (kb *Kb) probe() *Status {
+	access, err := kb.grant(kb.link.lifetime)
 	if err != nil {
 		return &Status{Message: new(err.Error())}
 	}
@@ -79,15 +88,23 @@ func (kb *Kb) grant(ctx context.Context) (*acl.Access, error) {
 }
 
 func (k *Kbs) describe(stored *store.Kb) *Kb {
-	return &Kb{Name: stored.Name, URL: stored.URL, link: link{k, stored}}
+	kb := &Kb{Name: stored.Name, URL: stored.URL, link: link{k, stored}, probeAll: func() {}}
+	kb.status = sync.OnceValue(kb.probe)
+	return kb
 }
 
 // List returns the kbs that the caller may read from.
 func (k *Kbs) List(ctx context.Context, session *auth.Session) ([]*Kb, error) {
 	stored, err := k.auth.Kbs(ctx, session)
 	kbs := make([]*Kb, len(stored))
+	probeAll := sync.OnceFunc(func() {
+		for _, kb := range kbs {
+			go kb.status()
+		}
+	})
 	for i := range stored {
 		kbs[i] = k.describe(stored[i])
+		kbs[i].probeAll = probeAll
 	}
 	return kbs, err
 }

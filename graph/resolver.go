@@ -11,9 +11,6 @@ import (
 	"github.com/notewire/notewire/internal/watch"
 )
 
-//go:generate go tool gqlgen generate
-//go:generate gofmt -w -r "graphql.MarshalSliceConcurrently -> marshalInOrder" exec/generated.go
-
 // Resolver is what the resolvers delegate to.
 type Resolver struct {
 	Hub     *hub.Hub

@@ -20,8 +20,8 @@ func term(kind byte, name string, value []byte) Term {
 	return Term(binary.BigEndian.Uint64(sum[:]))
 }
 
-// TypeTerm is the fact that a note has this type, given as a Label.
-func TypeTerm(label string) Term { return term('t', label, nil) }
+// KeyTerm is the fact that a note has this type or subgraph.
+func KeyTerm(key Key) Term { return term('k', key.Name, []byte{byte(key.Kind)}) }
 
 // NameTerm is the fact that a note's file has this Stem, in any letter case.
 func NameTerm(stem string) Term { return term('n', Fold(stem), nil) }

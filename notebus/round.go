@@ -6,43 +6,78 @@ import (
 )
 
 // A socket write costs the same for one change or fifty, so throughput is
-// changes per write. An idle bus wakes listeners at once. After a round it
-// pauses in proportion to the listeners woken, which leaves the writers time to
-// make the next round bigger.
+// changes per write, and latency is the time of one round through the listeners.
+//
+// While writes trickle in, a round starts at once and lets them in as it goes, so
+// a change never waits for more than one round. While they pour in, the next
+// round waits for a lull, and the writers make it bigger.
 const (
-	pausePerListener = 25 * time.Microsecond
-	shortestPause    = time.Millisecond
-	longestPause     = 500 * time.Millisecond
+	// Writes pour in if this many rows come within a tick.
+	burstRows = 8
+	burstTick = 4 * time.Millisecond
+	// How long a round waits for a lull: about ten times what it will take.
+	patiencePerListener = 150 * time.Microsecond
+	longestPatience     = 500 * time.Millisecond
+
+	// A round wakes its listeners in this many turns, of at least fewestInTurn.
+	turnsPerRound = 20
+	fewestInTurn  = 50
 )
 
 // Run wakes listeners, round after round, until ctx ends.
 func (b *Bus) Run(ctx context.Context) {
-	var woken []*Listener
+	var idle idleWaiter
+	defer idle.close()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-b.pending:
 		}
-		woken = b.release(woken[:0])
-		pause := min(time.Duration(len(woken))*pausePerListener, longestPause)
-		next := time.Now().Add(pause)
-		for _, listener := range woken {
-			listener.wake()
-		}
-		clear(woken)
-		if pause >= shortestPause {
-			select {
-			case <-ctx.Done():
-			case <-time.After(time.Until(next)):
+		b.awaitLull(ctx)
+		queue := b.release(nil)
+		for inTurn := max(len(queue)/turnsPerRound, fewestInTurn); len(queue) > 0 && ctx.Err() == nil; {
+			turn := queue[:min(inTurn, len(queue))]
+			for _, listener := range turn {
+				listener.wake()
+			}
+			if queue = queue[len(turn):]; len(turn) < inTurn {
+				break
+			}
+			idle.wait()
+			if rows, _ := b.backlog(); rows > 0 && rows < burstRows {
+				queue = b.release(queue)
 			}
 		}
 	}
 }
 
+// backlog counts the rows that are not released yet, and about how many listeners they concern.
+func (b *Bus) backlog() (rows int64, listeners int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, g := range b.touched {
+		listeners += len(g.members)
+	}
+	return b.Head().Position - b.released.Position, listeners
+}
+
+func (b *Bus) awaitLull(ctx context.Context) {
+	started := time.Now()
+	for seen := int64(0); ctx.Err() == nil; {
+		rows, listeners := b.backlog()
+		patience := min(time.Duration(listeners)*patiencePerListener, longestPatience)
+		if rows-seen < burstRows || time.Since(started)+burstTick > patience {
+			return
+		}
+		seen = rows
+		time.Sleep(burstTick)
+	}
+}
+
 // release marks the members of every touched group, and appends those that
 // were not marked yet.
-func (b *Bus) release(woken []*Listener) []*Listener {
+func (b *Bus) release(queue []*Listener) []*Listener {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	// Groups were touched in log order, so a listener's first mark is its earliest.
@@ -50,7 +85,7 @@ func (b *Bus) release(woken []*Listener) []*Listener {
 		for listener := range g.members {
 			if listener.quietUntil.Position == 0 || listener.alwaysArmed {
 				listener.quietUntil = g.quietUntil
-				woken = append(woken, listener)
+				queue = append(queue, listener)
 			}
 		}
 		g.quietUntil.Position = 0
@@ -58,5 +93,5 @@ func (b *Bus) release(woken []*Listener) []*Listener {
 	clear(b.touched)
 	b.touched = b.touched[:0]
 	b.released = b.Head()
-	return woken
+	return queue
 }

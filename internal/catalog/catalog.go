@@ -79,8 +79,10 @@ func (c *Catalog) replace(noteID int64, entry *note.Entry) {
 
 func termsOf(entry *note.Entry) []note.Term {
 	terms := append(make([]note.Term, 0, len(entry.Terms)+2), note.NameTerm(note.Stem(entry.Path)))
-	if entry.Type != "" {
-		terms = append(terms, note.TypeTerm(entry.Type))
+	for key := range entry.Keys() {
+		if key.Kind != note.FolderKey {
+			terms = append(terms, note.KeyTerm(key))
+		}
 	}
 	return append(terms, entry.Terms...)
 }

@@ -57,3 +57,20 @@ func (v *View) With(term note.Term) iter.Seq[*note.Entry] {
 		v.byTerm.Ascend(posting{term, &note.Entry{}}, func(p posting) bool { return p.term == term && yield(p.entry) })
 	}
 }
+
+// Within yields the notes that fall under a reach, once for each of its keys that they have.
+func (v *View) Within(reach note.Reach) iter.Seq[*note.Entry] {
+	return func(yield func(*note.Entry) bool) {
+		for _, key := range reach {
+			entries := v.Under(key.Name, "")
+			if key.Kind != note.FolderKey {
+				entries = v.With(note.KeyTerm(key))
+			}
+			for entry := range entries {
+				if !yield(entry) {
+					return
+				}
+			}
+		}
+	}
+}

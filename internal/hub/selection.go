@@ -27,88 +27,68 @@ func (s selection) passing(entries iter.Seq[*note.Entry]) iter.Seq[*note.Entry] 
 	}
 }
 
-func (s selection) byPath(from string) iter.Seq[*note.Entry] {
-	if few, ok := s.few(); ok {
-		few = slices.DeleteFunc(few, func(entry *note.Entry) bool { return entry.Path < from })
-		slices.SortFunc(few, func(a, b *note.Entry) int { return strings.Compare(a.Path, b.Path) })
-		return s.passing(slices.Values(few))
+// ordered yields the candidates from the entry `from` on. all must yield the whole
+// catalog from there, in the order of compare.
+func (s selection) ordered(all iter.Seq[*note.Entry], from *note.Entry, compare func(a, b *note.Entry) int) iter.Seq[*note.Entry] {
+	few, ok := s.few()
+	if !ok {
+		return all
 	}
-	return s.passing(s.inFolders(from))
+	few = slices.DeleteFunc(few, func(entry *note.Entry) bool { return compare(entry, from) < 0 })
+	slices.SortFunc(few, compare)
+	return slices.Values(slices.Compact(few))
+}
+
+func (s selection) byPath(from string) iter.Seq[*note.Entry] {
+	return s.passing(s.ordered(s.view.Under("", from), &note.Entry{State: note.State{Path: from}},
+		func(a, b *note.Entry) int { return strings.Compare(a.Path, b.Path) }))
 }
 
 func (s selection) newestFirst(from int64) iter.Seq[*note.Entry] {
-	if few, ok := s.few(); ok {
-		few = slices.DeleteFunc(few, func(entry *note.Entry) bool { return entry.Version > from })
-		slices.SortFunc(few, func(a, b *note.Entry) int { return cmp.Compare(b.Version, a.Version) })
-		return s.passing(slices.Values(few))
-	}
-	return s.passing(s.view.NewestFirst(from))
+	return s.passing(s.ordered(s.view.NewestFirst(from), &note.Entry{Version: from},
+		func(a, b *note.Entry) int { return cmp.Compare(b.Version, a.Version) }))
+}
+
+// candidatesOldestFirst leaves the last check to its caller, who bounds the work.
+func (s selection) candidatesOldestFirst(from int64) iter.Seq[*note.Entry] {
+	return s.ordered(s.view.OldestFirst(from), &note.Entry{Version: from},
+		func(a, b *note.Entry) int { return cmp.Compare(a.Version, b.Version) })
 }
 
 func (s selection) count() (count int) {
-	candidates := s.inFolders("")
-	if few, ok := s.few(); ok {
-		candidates = slices.Values(few)
-	}
-	for range s.passing(candidates) {
+	for range s.passing(s.candidatesOldestFirst(0)) {
 		count++
 	}
 	return count
 }
 
-// few returns the candidates of the most selective index, if they are so few
-// that sorting them beats a walk in order.
+// few returns the candidates of the most selective index, some perhaps twice, if
+// they are so few that sorting them beats a walk in order.
 func (s selection) few() (best []*note.Entry, found bool) {
 	most := s.view.Len()/32 + 64
-	try := func(terms ...note.Term) {
-		var entries []*note.Entry
-		for _, term := range terms {
-			for entry := range s.view.With(term) {
-				if entries = append(entries, entry); len(entries) > most {
-					return
-				}
+	try := func(candidates iter.Seq[*note.Entry]) {
+		count := 0
+		for range candidates {
+			if count++; count > most {
+				return
 			}
 		}
-		best, found, most = entries, true, len(entries)
+		best, found, most = slices.AppendSeq(best[:0], candidates), true, count
 	}
 	for _, term := range s.where.Required {
-		try(term)
+		try(s.view.With(term))
 	}
-	var types []note.Term
+	var types note.Reach
 	for _, label := range s.matcher.Types() {
-		types = append(types, note.TypeTerm(label))
+		types = append(types, note.Key{Kind: note.TypeKey, Name: label})
 	}
 	if len(types) > 0 {
-		try(types...)
+		try(s.view.Within(types))
 	}
-	return best, found
-}
-
-// inFolders yields, by path, the notes of the folders that the filter or the
-// access is confined to.
-func (s selection) inFolders(from string) iter.Seq[*note.Entry] {
-	folders := foldersOf(s.matcher.Reach()).Narrower(foldersOf(s.reader.Reach()))
-	slices.SortFunc(folders, func(a, b note.Key) int { return strings.Compare(a.Name, b.Name) })
-	return func(yield func(*note.Entry) bool) {
-		covered := "\x00"
-		for _, folder := range folders {
-			if strings.HasPrefix(folder.Name, covered) {
-				continue
-			}
-			covered = folder.Name
-			for entry := range s.view.Under(folder.Name, from) {
-				if !yield(entry) {
-					return
-				}
-			}
+	for _, reach := range []note.Reach{s.matcher.Reach(), s.reader.Reach()} {
+		if !slices.Contains(reach, note.Key{Kind: note.FolderKey}) {
+			try(s.view.Within(reach))
 		}
 	}
-}
-
-// foldersOf widens a reach until it names only folders.
-func foldersOf(reach note.Reach) note.Reach {
-	if slices.ContainsFunc(reach, func(key note.Key) bool { return key.Kind != note.FolderKey }) {
-		return note.Everywhere()
-	}
-	return reach
+	return best, found
 }

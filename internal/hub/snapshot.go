@@ -15,7 +15,7 @@ func (p *pager) snapshot(ctx context.Context) error {
 		return err
 	}
 	scanned := 0
-	for entry := range view.OldestFirst(p.cursor.Resume) {
+	for entry := range (selection{gate: gate{view, p.reader}, matcher: p.matcher}).candidatesOldestFirst(p.cursor.Resume) {
 		if entry.Version > p.cursor.Position {
 			break
 		}

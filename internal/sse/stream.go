@@ -22,6 +22,7 @@ type stream struct {
 	operation *graphql.OperationContext
 	ctx       context.Context
 	conn      conn
+	source    Source
 	beatAt    time.Time
 	// stamp is that of stamped when the present drain began.
 	stamped Stamped
@@ -44,36 +45,53 @@ func (s *stream) resolve() (Open, *graphql.Response) {
 	return h.open, refusal
 }
 
-func (s *stream) run(open Open, lastEventID string) {
+// start opens the source and sends the first event. It reports whether the stream goes on.
+func (s *stream) start(open Open, lastEventID string) bool {
+	return s.guard(func() (err error) {
+		if s.source, err = open(lastEventID, s.conn.wake); err != nil {
+			return err
+		}
+		s.stamped, _ = s.source.(Stamped)
+		return s.drain(s.send)
+	})
+}
+
+// run sends events until the stream ends.
+func (s *stream) run() {
+	s.guard(func() (err error) {
+		for send := s.send; err == nil && s.conn.sleep(s.beatAt); {
+			err = s.drain(send)
+		}
+		return err
+	})
+}
+
+// guard runs a part of the stream, and tells the client if that fails.
+func (s *stream) guard(part func() error) (ok bool) {
 	var err error
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic in a stream: %v\n%s", cause, debug.Stack())
 		}
-		if !errors.Is(err, errEnded) {
+		if ok = err == nil; !ok && !errors.Is(err, errEnded) {
 			_ = s.write(lastFrames(gqlhttp.Failure(err))) // The stream ends either way.
 		}
 	}()
-	source, err := open(lastEventID, s.conn.wake)
-	if err != nil {
-		return
+	err = part()
+	return
+}
+
+func (s *stream) drain(send func(Event) error) error {
+	if s.stamped != nil {
+		s.stamp = s.stamped.Stamp(s.ctx)
 	}
-	defer source.Close()
-	send := s.send
-	s.stamped, _ = source.(Stamped)
-	for err == nil {
-		if s.stamped != nil {
-			s.stamp = s.stamped.Stamp(s.ctx)
-		}
-		beatAt := s.beatAt
-		beat := !time.Now().Before(beatAt)
-		if err = source.Drain(s.ctx, beat, send); err == nil && beat && s.beatAt.Equal(beatAt) {
-			err = s.write(heartbeatFrame)
-		}
-		if err == nil && !s.conn.sleep(s.beatAt) {
-			err = errEnded
-		}
+	beatAt := s.beatAt
+	beat := !time.Now().Before(beatAt)
+	err := s.source.Drain(s.ctx, beat, send)
+	if err == nil && beat && s.beatAt.Equal(beatAt) {
+		return s.write(heartbeatFrame)
 	}
+	return err
 }
 
 func (s *stream) send(event Event) error {

@@ -74,10 +74,14 @@ func (t *Transport) serve(w http.ResponseWriter, r *http.Request, s *stream, ope
 		s.conn.close()
 		return
 	}
-	lastEventID := r.Header.Get("Last-Event-ID")
+	// Rendering grows a stack, so the first event is sent on the one that is about to go.
+	if !s.start(open, r.Header.Get("Last-Event-ID")) {
+		t.leave(s)
+		return
+	}
 	run := func() {
-		defer t.leave(s.conn)
-		s.run(open, lastEventID)
+		defer t.leave(s)
+		s.run()
 	}
 	if hijacked {
 		go run()
@@ -96,11 +100,14 @@ func (t *Transport) enter(c conn) bool {
 	return !t.closed
 }
 
-func (t *Transport) leave(c conn) {
+func (t *Transport) leave(s *stream) {
+	if s.source != nil {
+		s.source.Close()
+	}
 	t.mu.Lock()
-	delete(t.open, c)
+	delete(t.open, s.conn)
 	t.mu.Unlock()
-	c.close()
+	s.conn.close()
 	t.running.Done()
 }
 
