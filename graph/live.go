@@ -12,7 +12,7 @@ import (
 
 func (r subscriptionResolver) LiveNotes(ctx context.Context, filter *note.Filter, where []*note.FieldMatch, orderBy note.Order, first int) (<-chan *hub.List, error) {
 	return subscribe[*hub.List](ctx, r.Resolver, func(_ string, wake func()) (sse.Source, error) {
-		query := hub.ListQuery{Filter: orZero(filter), Where: values(where), Order: orderBy, First: first}
+		query := hub.ListQuery{Filter: orZero(filter), Where: values(where), Order: orderBy, First: r.pageSize(ctx, "first", first)}
 		subscription, err := r.Live.Subscribe(auth.FromContext(ctx), query, wake)
 		if err != nil {
 			return nil, err
