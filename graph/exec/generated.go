@@ -39,6 +39,7 @@ type ResolverRoot interface {
 	NoteVersion() NoteVersionResolver
 	Query() QueryResolver
 	Subscription() SubscriptionResolver
+	Watch() WatchResolver
 }
 
 type DirectiveRoot struct {
@@ -77,6 +78,13 @@ type MutationResolver interface {
 	Publish(ctx context.Context, topic string, fields any, body string, idempotencyKey *string) (*model.UpdateResult, error)
 	Acknowledge(ctx context.Context, consumer string, cursor string) (bool, error)
 	RemoveConsumer(ctx context.Context, name string) (bool, error)
+	CreateWatch(ctx context.Context, watch model.WatchInput) (*model.Watch, error)
+	EnableWatch(ctx context.Context, id string, reason *string) (*model.Watch, error)
+	DisableWatch(ctx context.Context, id string, reason *string) (*model.Watch, error)
+	DeleteWatch(ctx context.Context, id string) (bool, error)
+	CreateWebhook(ctx context.Context, name string, url string) (*model.Credential, error)
+	TestWebhook(ctx context.Context, name string) (*model.WebhookTest, error)
+	DeleteWebhook(ctx context.Context, name string) (bool, error)
 }
 type NoteResolver interface {
 	Content(ctx context.Context, obj *note.Entry) (string, error)
@@ -115,10 +123,22 @@ type QueryResolver interface {
 	Readers(ctx context.Context, path string) ([]*model.NoteReader, error)
 	Search(ctx context.Context, query string, first int) (*model.SearchResult, error)
 	SimilarNotes(ctx context.Context, path string, first int) ([]*model.SearchHit, error)
+	Watches(ctx context.Context, all bool) ([]*model.Watch, error)
+	Watch(ctx context.Context, id string) (*model.Watch, error)
+	Inbox(ctx context.Context, first int) ([]*model.Fire, error)
+	Webhooks(ctx context.Context) ([]*model.Webhook, error)
 }
 type SubscriptionResolver interface {
 	NoteChanges(ctx context.Context, cursor *string, from note.Start, filter *note.Filter, kb *string, consumer *string) (<-chan *note.Page, error)
 	LiveNotes(ctx context.Context, filter *note.Filter, where []*note.FieldMatch, orderBy note.Order, first int) (<-chan *model.NoteList, error)
+	LiveInbox(ctx context.Context, first int) (<-chan []*model.Fire, error)
+}
+type WatchResolver interface {
+	Lag(ctx context.Context, obj *model.Watch) (*int, error)
+
+	PendingFires(ctx context.Context, obj *model.Watch) (int, error)
+	Fires(ctx context.Context, obj *model.Watch, first int) ([]*model.Fire, error)
+	Log(ctx context.Context, obj *model.Watch) ([]*model.WatchLogEntry, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -155,6 +175,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PatchEdit", ec.unmarshalInputPatchEdit),
 			graphql.NewInputUnmarshaler("SetFieldsEdit", ec.unmarshalInputSetFieldsEdit),
 			graphql.NewInputUnmarshaler("UpsertEdit", ec.unmarshalInputUpsertEdit),
+			graphql.NewInputUnmarshaler("WatchInput", ec.unmarshalInputWatchInput),
 		)
 	}
 	first := true
@@ -907,6 +928,209 @@ type SearchHit {
   snippet: String!
 }
 `, BuiltIn: false},
+	{Name: "../watches.graphqls", Input: `extend type Query {
+  "The caller's watches, by name."
+  watches("Everyone's watches. For admins and API keys." all: Boolean! = false): [Watch!]!
+  "One watch. Null if there is none that the caller owns or manages."
+  watch("Its id, or the name of one of the caller's own." id: ID!): Watch
+  "The fires delivered to the caller, newest first."
+  inbox("The most fires to return." first: Int! = 50): [Fire!]!
+  "The webhooks that a watch can name."
+  webhooks: [Webhook!]!
+}
+
+extend type Subscription {
+  "The result of ` + "`" + `inbox` + "`" + `: at once, and again whenever it differs."
+  liveInbox("The most fires to return." first: Int! = 50): [Fire!]!
+}
+
+extend type Mutation {
+  "Stores a watch that the caller owns. It starts at this moment."
+  createWatch("What to watch, and whom to tell." watch: WatchInput!): Watch!
+  "Makes a paused or suspended watch go on from its checkpoint. A fire that failed is tried again, under the same id."
+  enableWatch("Its id or name." id: ID!, "Why, for the watch's log." reason: String): Watch!
+  "Pauses a watch, and stops its deliveries."
+  disableWatch("Its id or name." id: ID!, "Why, for the watch's log." reason: String): Watch!
+  "Removes a watch with its fires, in inboxes too. False if there was none."
+  deleteWatch("Its id or name." id: ID!): Boolean!
+  "Registers a receiver, and returns the secret that its calls are signed with. For admins and API keys."
+  createWebhook("What watches call it." name: String!, "HTTPS, or HTTP on loopback." url: String!): Credential!
+  "Sends a signed test message, and waits for the answer. For admins and API keys."
+  testWebhook("The webhook's name." name: String!): WebhookTest!
+  "Removes a webhook, and suspends the watches that use it. False if there was none. For admins and API keys."
+  deleteWebhook("The webhook's name." name: String!): Boolean!
+}
+
+"When a watch fires."
+enum Cadence {
+  "` + "`" + `debounceSeconds` + "`" + ` after the first change."
+  IMMEDIATE
+  "At the next full hour."
+  HOURLY
+  "At the next midnight, UTC."
+  DAILY
+  "At the start of the next Monday, UTC."
+  WEEKLY
+}
+
+"Whether a watch runs."
+enum WatchStatus {
+  "It runs."
+  ACTIVE
+  "Someone disabled it."
+  PAUSED
+  "The hub stopped it."
+  SUSPENDED
+}
+
+"What became of a fire."
+enum FireStatus {
+  "It waits for its turn, or for another attempt."
+  PENDING
+  "The webhook accepted it, or it reached at least one inbox."
+  DELIVERED
+  "No recipient could read any of it."
+  SKIPPED
+  "The webhook did not accept it."
+  FAILED
+}
+
+"What was done to a watch."
+enum WatchAction {
+  "It was created."
+  CREATED
+  "Someone disabled it."
+  PAUSED
+  "The hub stopped it."
+  SUSPENDED
+  "Someone enabled it."
+  ENABLED
+}
+
+"What to watch, and whom to tell."
+input WatchInput {
+  "Up to 100 characters, unique among the owner's watches."
+  name: String!
+  "Narrows by path or type."
+  filter: NoteFilter
+  "Makes it a query watch, which fires only when the result of ` + "`" + `notes` + "`" + ` changes. Not with ` + "`" + `kb` + "`" + `."
+  where: [FieldMatch!]
+  "The events to report. All by default."
+  events: [ChangeEvent!]
+  "Watches this kb, not this hub."
+  kb: String
+  "Changes within this time of the first become one fire. From 1 to 86,400."
+  debounceSeconds: Int! = 60
+  "Makes it a digest."
+  cadence: Cadence! = IMMEDIATE
+  "The name of a webhook to call. Not with ` + "`" + `users` + "`" + `."
+  webhook: String
+  "The users whose inboxes get the fires. By default, the owner's does."
+  users: [String!]
+}
+
+"A stored subscription."
+type Watch {
+  "Its id."
+  id: ID!
+  "Its name."
+  name: String!
+  "The name of the user or API key that owns it."
+  owner: String!
+  "Whether it runs."
+  status: WatchStatus!
+  "Why it is paused or suspended."
+  reason: String
+  "Its filter, in the form of a ` + "`" + `NoteFilter` + "`" + `."
+  filter: JSON!
+  "Its conditions, in the form of a list of ` + "`" + `FieldMatch` + "`" + `. Null unless it is a query watch."
+  where: JSON
+  "The events that it reports. Empty for all."
+  events: [ChangeEvent!]!
+  "The kb that it watches. Null for this hub."
+  kb: String
+  "Changes within this time of the first become one fire."
+  debounceSeconds: Int!
+  "When it fires."
+  cadence: Cadence!
+  "The webhook that it calls."
+  webhook: String
+  "The users whose inboxes get its fires. Empty for the owner's inbox, or a webhook."
+  users: [String!]!
+  "The feed cursor up to which every change is in a fire, or is of no concern to it."
+  checkpoint: String!
+  "The changes after the checkpoint that wait for a fire, counted up to 1,000. Null if its feed cannot be read."
+  lag: Int
+  "When the changes that wait become a fire."
+  dueAt: Time
+  "The fires that wait for delivery."
+  pendingFires: Int!
+  "Its latest fires, newest first."
+  fires("The most fires to return." first: Int! = 20): [Fire!]!
+  "What was done to it, newest first."
+  log: [WatchLogEntry!]!
+}
+
+"One thing that was done to a watch."
+type WatchLogEntry {
+  "When."
+  at: Time!
+  "What."
+  action: WatchAction!
+  "Who did it. Null if the hub did."
+  actor: String
+  "Why."
+  reason: String
+}
+
+"The changes of one window of a watch."
+type Fire {
+  "Its id, which is also the ` + "`" + `webhook-id` + "`" + ` of every attempt."
+  id: ID!
+  "When its window closed."
+  at: Time!
+  "The id of its watch."
+  watchId: ID!
+  "The name of its watch."
+  watchName: String!
+  "The name of its watch's owner."
+  owner: String!
+  "The kb that the paths are in. Null for this hub."
+  kb: String
+  "What became of it."
+  status: FireStatus!
+  "Who was skipped, or why the last attempt failed. Null in an inbox."
+  reason: String
+  "The calls made to its webhook."
+  attempts: Int!
+  "When its webhook is called again."
+  nextAttemptAt: Time
+  "Up to 100 changes, oldest first. A fire holds no content, so their ` + "`" + `note` + "`" + ` is null."
+  changes: [Change!]!
+  "There were more changes than are listed."
+  truncated: Boolean!
+  "The feed was reset in this window, so changes may be missing."
+  reset: Boolean!
+}
+
+"A receiver that an admin has registered."
+type Webhook {
+  "What watches call it."
+  name: String!
+  "Where it is. Null except for admins and API keys, since a URL may hold a secret."
+  url: String
+  "When it was registered."
+  createdAt: Time!
+}
+
+"The outcome of a test message."
+type WebhookTest {
+  "The receiver answered with a 2xx status."
+  delivered: Boolean!
+  "Why not."
+  reason: String
+}
+`, BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
 
@@ -1006,6 +1230,38 @@ func (ec *executionContext) childFields_CredentialInfo(ctx context.Context, fiel
 		return ec.fieldContext_CredentialInfo_expiresAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CredentialInfo", field.Name)
+}
+
+func (ec *executionContext) childFields_Fire(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Fire_id(ctx, field)
+	case "at":
+		return ec.fieldContext_Fire_at(ctx, field)
+	case "watchId":
+		return ec.fieldContext_Fire_watchId(ctx, field)
+	case "watchName":
+		return ec.fieldContext_Fire_watchName(ctx, field)
+	case "owner":
+		return ec.fieldContext_Fire_owner(ctx, field)
+	case "kb":
+		return ec.fieldContext_Fire_kb(ctx, field)
+	case "status":
+		return ec.fieldContext_Fire_status(ctx, field)
+	case "reason":
+		return ec.fieldContext_Fire_reason(ctx, field)
+	case "attempts":
+		return ec.fieldContext_Fire_attempts(ctx, field)
+	case "nextAttemptAt":
+		return ec.fieldContext_Fire_nextAttemptAt(ctx, field)
+	case "changes":
+		return ec.fieldContext_Fire_changes(ctx, field)
+	case "truncated":
+		return ec.fieldContext_Fire_truncated(ctx, field)
+	case "reset":
+		return ec.fieldContext_Fire_reset(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Fire", field.Name)
 }
 
 func (ec *executionContext) childFields_Folder(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1220,6 +1476,86 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_hubId(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
+}
+
+func (ec *executionContext) childFields_Watch(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Watch_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Watch_name(ctx, field)
+	case "owner":
+		return ec.fieldContext_Watch_owner(ctx, field)
+	case "status":
+		return ec.fieldContext_Watch_status(ctx, field)
+	case "reason":
+		return ec.fieldContext_Watch_reason(ctx, field)
+	case "filter":
+		return ec.fieldContext_Watch_filter(ctx, field)
+	case "where":
+		return ec.fieldContext_Watch_where(ctx, field)
+	case "events":
+		return ec.fieldContext_Watch_events(ctx, field)
+	case "kb":
+		return ec.fieldContext_Watch_kb(ctx, field)
+	case "debounceSeconds":
+		return ec.fieldContext_Watch_debounceSeconds(ctx, field)
+	case "cadence":
+		return ec.fieldContext_Watch_cadence(ctx, field)
+	case "webhook":
+		return ec.fieldContext_Watch_webhook(ctx, field)
+	case "users":
+		return ec.fieldContext_Watch_users(ctx, field)
+	case "checkpoint":
+		return ec.fieldContext_Watch_checkpoint(ctx, field)
+	case "lag":
+		return ec.fieldContext_Watch_lag(ctx, field)
+	case "dueAt":
+		return ec.fieldContext_Watch_dueAt(ctx, field)
+	case "pendingFires":
+		return ec.fieldContext_Watch_pendingFires(ctx, field)
+	case "fires":
+		return ec.fieldContext_Watch_fires(ctx, field)
+	case "log":
+		return ec.fieldContext_Watch_log(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Watch", field.Name)
+}
+
+func (ec *executionContext) childFields_WatchLogEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "at":
+		return ec.fieldContext_WatchLogEntry_at(ctx, field)
+	case "action":
+		return ec.fieldContext_WatchLogEntry_action(ctx, field)
+	case "actor":
+		return ec.fieldContext_WatchLogEntry_actor(ctx, field)
+	case "reason":
+		return ec.fieldContext_WatchLogEntry_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WatchLogEntry", field.Name)
+}
+
+func (ec *executionContext) childFields_Webhook(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_Webhook_name(ctx, field)
+	case "url":
+		return ec.fieldContext_Webhook_url(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Webhook_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Webhook", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookTest(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "delivered":
+		return ec.fieldContext_WebhookTest_delivered(ctx, field)
+	case "reason":
+		return ec.fieldContext_WebhookTest_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookTest", field.Name)
 }
 
 func (ec *executionContext) childFields___Directive(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1506,6 +1842,114 @@ func (ec *executionContext) field_Mutation_createUser_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_createWatch_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "watch",
+		func(ctx context.Context, v any) (model.WatchInput, error) {
+			return ec.unmarshalNWatchInput2githubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatchInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["watch"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_createWebhook_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "url",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["url"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_deleteWatch_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_deleteWebhook_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_disableWatch_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_enableWatch_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_invitePeer_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1744,6 +2188,20 @@ func (ec *executionContext) field_Mutation_setUserAdmin_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_testWebhook_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_updateNotes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1867,6 +2325,20 @@ func (ec *executionContext) field_Query_folders_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["parent"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_inbox_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
 	return args, nil
 }
 
@@ -2026,6 +2498,48 @@ func (ec *executionContext) field_Query_similarNotes_args(ctx context.Context, r
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_watch_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_watches_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "all",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["all"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_liveInbox_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Subscription_liveNotes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2107,6 +2621,20 @@ func (ec *executionContext) field_Subscription_noteChanges_args(ctx context.Cont
 		return nil, err
 	}
 	args["consumer"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Watch_fires_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
 	return args, nil
 }
 
@@ -2839,6 +3367,301 @@ func (ec *executionContext) _CredentialInfo_expiresAt(ctx context.Context, field
 }
 func (ec *executionContext) fieldContext_CredentialInfo_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("CredentialInfo", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Fire_id(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_id(ctx, field)
+		},
+
+		obj.ID,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Fire_at(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_at(ctx, field)
+		},
+
+		obj.At,
+
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Fire_watchId(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_watchId(ctx, field)
+		},
+
+		obj.WatchID,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_watchId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Fire_watchName(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_watchName(ctx, field)
+		},
+
+		obj.WatchName,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_watchName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "String")
+}
+
+func (ec *executionContext) _Fire_owner(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_owner(ctx, field)
+		},
+
+		obj.Owner,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_owner(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "String")
+}
+
+func (ec *executionContext) _Fire_kb(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_kb(ctx, field)
+		},
+
+		obj.Kb,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Fire_kb(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "String")
+}
+
+func (ec *executionContext) _Fire_status(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_status(ctx, field)
+		},
+
+		obj.Status,
+
+		func(ctx context.Context, selections ast.SelectionSet, v note.FireStatus) graphql.Marshaler {
+			return ec.marshalNFireStatus2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFireStatus(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "FireStatus")
+}
+
+func (ec *executionContext) _Fire_reason(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_reason(ctx, field)
+		},
+
+		obj.Reason,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Fire_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "String")
+}
+
+func (ec *executionContext) _Fire_attempts(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_attempts(ctx, field)
+		},
+
+		obj.Attempts,
+
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_attempts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Fire_nextAttemptAt(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_nextAttemptAt(ctx, field)
+		},
+
+		obj.NextAttemptAt,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Fire_nextAttemptAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Fire_changes(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_changes(ctx, field)
+		},
+
+		obj.Changes,
+
+		func(ctx context.Context, selections ast.SelectionSet, v []note.Change) graphql.Marshaler {
+			return ec.marshalNChange2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐChangeᚄ(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_changes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Fire",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Change(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Fire_truncated(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_truncated(ctx, field)
+		},
+
+		obj.Truncated,
+
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_truncated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Fire_reset(ctx context.Context, field graphql.CollectedField, obj *model.Fire) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Fire_reset(ctx, field)
+		},
+
+		obj.Reset,
+
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Fire_reset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Fire", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Folder_path(ctx context.Context, field graphql.CollectedField, obj *model.Folder) (ret graphql.Marshaler) {
@@ -4009,6 +4832,314 @@ func (ec *executionContext) fieldContext_Mutation_removeConsumer(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_removeConsumer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createWatch(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createWatch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateWatch(ctx, fc.Args["watch"].(model.WatchInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Watch) graphql.Marshaler {
+			return ec.marshalNWatch2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatch(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createWatch(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Watch(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createWatch_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_enableWatch(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_enableWatch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().EnableWatch(ctx, fc.Args["id"].(string), fc.Args["reason"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Watch) graphql.Marshaler {
+			return ec.marshalNWatch2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatch(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_enableWatch(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Watch(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_enableWatch_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_disableWatch(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_disableWatch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DisableWatch(ctx, fc.Args["id"].(string), fc.Args["reason"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Watch) graphql.Marshaler {
+			return ec.marshalNWatch2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatch(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_disableWatch(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Watch(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_disableWatch_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteWatch(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteWatch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteWatch(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteWatch(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteWatch_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createWebhook(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createWebhook(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateWebhook(ctx, fc.Args["name"].(string), fc.Args["url"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Credential) graphql.Marshaler {
+			return ec.marshalNCredential2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐCredential(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createWebhook(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Credential(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createWebhook_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_testWebhook(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_testWebhook(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().TestWebhook(ctx, fc.Args["name"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.WebhookTest) graphql.Marshaler {
+			return ec.marshalNWebhookTest2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWebhookTest(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_testWebhook(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_WebhookTest(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_testWebhook_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteWebhook(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteWebhook(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteWebhook(ctx, fc.Args["name"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteWebhook(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteWebhook_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5483,6 +6614,170 @@ func (ec *executionContext) fieldContext_Query_similarNotes(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_watches(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_watches(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Watches(ctx, fc.Args["all"].(bool))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Watch) graphql.Marshaler {
+			return ec.marshalNWatch2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatchᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_watches(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Watch(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_watches_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_watch(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_watch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Watch(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Watch) graphql.Marshaler {
+			return ec.marshalOWatch2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatch(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_watch(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Watch(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_watch_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_inbox(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_inbox(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Inbox(ctx, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Fire) graphql.Marshaler {
+			return ec.marshalNFire2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐFireᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_inbox(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Fire(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_inbox_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_webhooks(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_webhooks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().Webhooks(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Webhook) graphql.Marshaler {
+			return ec.marshalNWebhook2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWebhookᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_webhooks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Webhook(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query___type(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5769,6 +7064,50 @@ func (ec *executionContext) fieldContext_Subscription_liveNotes(ctx context.Cont
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_liveNotes_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_liveInbox(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_liveInbox(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().LiveInbox(ctx, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Fire) graphql.Marshaler {
+			return ec.marshalNFire2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐFireᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_liveInbox(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Fire(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_liveInbox_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6086,6 +7425,656 @@ func (ec *executionContext) _Viewer_hubId(ctx context.Context, field graphql.Col
 }
 func (ec *executionContext) fieldContext_Viewer_hubId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Viewer", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Watch_id(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_id(ctx, field)
+		},
+
+		obj.ID,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Watch_name(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_name(ctx, field)
+		},
+
+		obj.Name,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "String")
+}
+
+func (ec *executionContext) _Watch_owner(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_owner(ctx, field)
+		},
+
+		obj.Owner,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_owner(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "String")
+}
+
+func (ec *executionContext) _Watch_status(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_status(ctx, field)
+		},
+
+		obj.Status,
+
+		func(ctx context.Context, selections ast.SelectionSet, v note.WatchStatus) graphql.Marshaler {
+			return ec.marshalNWatchStatus2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐWatchStatus(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "WatchStatus")
+}
+
+func (ec *executionContext) _Watch_reason(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_reason(ctx, field)
+		},
+
+		obj.Reason,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Watch_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "String")
+}
+
+func (ec *executionContext) _Watch_filter(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_filter(ctx, field)
+		},
+
+		obj.Filter,
+
+		func(ctx context.Context, selections ast.SelectionSet, v any) graphql.Marshaler {
+			return ec.marshalNJSON2interface(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_filter(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _Watch_where(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_where(ctx, field)
+		},
+
+		obj.Where,
+
+		func(ctx context.Context, selections ast.SelectionSet, v any) graphql.Marshaler {
+			return ec.marshalOJSON2interface(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Watch_where(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _Watch_events(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_events(ctx, field)
+		},
+
+		obj.Events,
+
+		func(ctx context.Context, selections ast.SelectionSet, v []note.Event) graphql.Marshaler {
+			return ec.marshalNChangeEvent2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEventᚄ(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_events(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "ChangeEvent")
+}
+
+func (ec *executionContext) _Watch_kb(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_kb(ctx, field)
+		},
+
+		obj.Kb,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Watch_kb(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "String")
+}
+
+func (ec *executionContext) _Watch_debounceSeconds(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_debounceSeconds(ctx, field)
+		},
+
+		obj.DebounceSeconds,
+
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_debounceSeconds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Watch_cadence(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_cadence(ctx, field)
+		},
+
+		obj.Cadence,
+
+		func(ctx context.Context, selections ast.SelectionSet, v note.Cadence) graphql.Marshaler {
+			return ec.marshalNCadence2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐCadence(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_cadence(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "Cadence")
+}
+
+func (ec *executionContext) _Watch_webhook(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_webhook(ctx, field)
+		},
+
+		obj.Webhook,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Watch_webhook(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "String")
+}
+
+func (ec *executionContext) _Watch_users(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_users(ctx, field)
+		},
+
+		obj.Users,
+
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_users(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "String")
+}
+
+func (ec *executionContext) _Watch_checkpoint(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_checkpoint(ctx, field)
+		},
+
+		obj.Checkpoint,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Watch_checkpoint(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "String")
+}
+
+func (ec *executionContext) _Watch_lag(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_lag(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Watch().Lag(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Watch_lag(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, true, true, "Int")
+}
+
+func (ec *executionContext) _Watch_dueAt(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_dueAt(ctx, field)
+		},
+
+		obj.DueAt,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Watch_dueAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Watch_pendingFires(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_pendingFires(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Watch().PendingFires(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Watch_pendingFires(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Watch", field, true, true, "Int")
+}
+
+func (ec *executionContext) _Watch_fires(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_fires(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Watch().Fires(ctx, obj, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Fire) graphql.Marshaler {
+			return ec.marshalNFire2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐFireᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Watch_fires(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Watch",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Fire(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Watch_fires_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Watch_log(ctx context.Context, field graphql.CollectedField, obj *model.Watch) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Watch_log(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Watch().Log(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.WatchLogEntry) graphql.Marshaler {
+			return ec.marshalNWatchLogEntry2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatchLogEntryᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Watch_log(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Watch",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_WatchLogEntry(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _WatchLogEntry_at(ctx context.Context, field graphql.CollectedField, obj *model.WatchLogEntry) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WatchLogEntry_at(ctx, field)
+		},
+
+		obj.At,
+
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_WatchLogEntry_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WatchLogEntry", field, false, false, "Time")
+}
+
+func (ec *executionContext) _WatchLogEntry_action(ctx context.Context, field graphql.CollectedField, obj *model.WatchLogEntry) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WatchLogEntry_action(ctx, field)
+		},
+
+		obj.Action,
+
+		func(ctx context.Context, selections ast.SelectionSet, v note.WatchAction) graphql.Marshaler {
+			return ec.marshalNWatchAction2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐWatchAction(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_WatchLogEntry_action(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WatchLogEntry", field, false, false, "WatchAction")
+}
+
+func (ec *executionContext) _WatchLogEntry_actor(ctx context.Context, field graphql.CollectedField, obj *model.WatchLogEntry) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WatchLogEntry_actor(ctx, field)
+		},
+
+		obj.Actor,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_WatchLogEntry_actor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WatchLogEntry", field, false, false, "String")
+}
+
+func (ec *executionContext) _WatchLogEntry_reason(ctx context.Context, field graphql.CollectedField, obj *model.WatchLogEntry) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WatchLogEntry_reason(ctx, field)
+		},
+
+		obj.Reason,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_WatchLogEntry_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WatchLogEntry", field, false, false, "String")
+}
+
+func (ec *executionContext) _Webhook_name(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Webhook_name(ctx, field)
+		},
+
+		obj.Name,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Webhook_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Webhook", field, false, false, "String")
+}
+
+func (ec *executionContext) _Webhook_url(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Webhook_url(ctx, field)
+		},
+
+		obj.URL,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_Webhook_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Webhook", field, false, false, "String")
+}
+
+func (ec *executionContext) _Webhook_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Webhook_createdAt(ctx, field)
+		},
+
+		obj.CreatedAt,
+
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Webhook_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Webhook", field, false, false, "Time")
+}
+
+func (ec *executionContext) _WebhookTest_delivered(ctx context.Context, field graphql.CollectedField, obj *model.WebhookTest) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WebhookTest_delivered(ctx, field)
+		},
+
+		obj.Delivered,
+
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_WebhookTest_delivered(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WebhookTest", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _WebhookTest_reason(ctx context.Context, field graphql.CollectedField, obj *model.WebhookTest) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WebhookTest_reason(ctx, field)
+		},
+
+		obj.Reason,
+
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+
+		false)
+
+}
+func (ec *executionContext) fieldContext_WebhookTest_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WebhookTest", field, false, false, "String")
 }
 
 func (ec *executionContext) ___Directive_name(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
@@ -7723,6 +9712,111 @@ func UnmarshalUpsertEdit(ctx context.Context, raw any) (note.UpsertEdit, error) 
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputWatchInput(ctx context.Context, obj any) (model.WatchInput, error) {
+	var it model.WatchInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["debounceSeconds"]; !present {
+		asMap["debounceSeconds"] = 60
+	}
+	if _, present := asMap["cadence"]; !present {
+		asMap["cadence"] = "IMMEDIATE"
+	}
+
+	fieldsInOrder := [...]string{"name", "filter", "where", "events", "kb", "debounceSeconds", "cadence", "webhook", "users"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "filter":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("filter"))
+			data, err := ec.unmarshalONoteFilter2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFilter(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Filter = data
+		case "where":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("where"))
+			data, err := ec.unmarshalOFieldMatch2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFieldMatchᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Where = data
+		case "events":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("events"))
+			data, err := ec.unmarshalOChangeEvent2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEventᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Events = data
+		case "kb":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kb"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Kb = data
+		case "debounceSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("debounceSeconds"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DebounceSeconds = data
+		case "cadence":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cadence"))
+			data, err := ec.unmarshalNCadence2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐCadence(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Cadence = data
+		case "webhook":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("webhook"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Webhook = data
+		case "users":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("users"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Users = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalWatchInput unmarshals raw into the WatchInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalWatchInput(ctx context.Context, raw any) (model.WatchInput, error) {
+	var out model.WatchInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "WatchInput", raw, &out)
+	return out, err
+}
+
 // endregion **************************** input.gotpl *****************************
 
 // region    ************************** interface.gotpl ***************************
@@ -8046,6 +10140,99 @@ func (ec *executionContext) _CredentialInfo(ctx context.Context, sel ast.Selecti
 	return out
 }
 
+var fireImplementors = []string{"Fire"}
+
+func (ec *executionContext) _Fire(ctx context.Context, sel ast.SelectionSet, obj *model.Fire) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, fireImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.DeferredGroup{}
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Fire")
+		case "id":
+			out.Values[i] = ec._Fire_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "at":
+			out.Values[i] = ec._Fire_at(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "watchId":
+			out.Values[i] = ec._Fire_watchId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "watchName":
+			out.Values[i] = ec._Fire_watchName(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "owner":
+			out.Values[i] = ec._Fire_owner(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "kb":
+			out.Values[i] = ec._Fire_kb(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "status":
+			out.Values[i] = ec._Fire_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._Fire_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "attempts":
+			out.Values[i] = ec._Fire_attempts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nextAttemptAt":
+			out.Values[i] = ec._Fire_nextAttemptAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "changes":
+			out.Values[i] = ec._Fire_changes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "truncated":
+			out.Values[i] = ec._Fire_truncated(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reset":
+			out.Values[i] = ec._Fire_reset(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var folderImplementors = []string{"Folder"}
 
 func (ec *executionContext) _Folder(ctx context.Context, sel ast.SelectionSet, obj *model.Folder) graphql.Marshaler {
@@ -8339,6 +10526,55 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "removeConsumer":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_removeConsumer(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createWatch":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createWatch(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "enableWatch":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_enableWatch(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "disableWatch":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_disableWatch(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "deleteWatch":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteWatch(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createWebhook":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createWebhook(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "testWebhook":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_testWebhook(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "deleteWebhook":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteWebhook(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -8845,6 +11081,30 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_similarNotes(ctx, field)
 				})
+		case "watches":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_watches(ctx, field)
+				})
+		case "watch":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_watch(ctx, field)
+				})
+		case "inbox":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_inbox(ctx, field)
+				})
+		case "webhooks":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_webhooks(ctx, field)
+				})
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query___type(ctx, field)
@@ -8974,6 +11234,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 		return ec._Subscription_noteChanges(ctx, fields[0])
 	case "liveNotes":
 		return ec._Subscription_liveNotes(ctx, fields[0])
+	case "liveInbox":
+		return ec._Subscription_liveInbox(ctx, fields[0])
 	default:
 		panic("unknown field " + strconv.Quote(fields[0].Name))
 	}
@@ -9137,6 +11399,266 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 		case "hubId":
 			out.Values[i] = ec._Viewer_hubId(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var watchImplementors = []string{"Watch"}
+
+func (ec *executionContext) _Watch(ctx context.Context, sel ast.SelectionSet, obj *model.Watch) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, watchImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.DeferredGroup{}
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Watch")
+		case "id":
+			out.Values[i] = ec._Watch_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "name":
+			out.Values[i] = ec._Watch_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "owner":
+			out.Values[i] = ec._Watch_owner(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "status":
+			out.Values[i] = ec._Watch_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "reason":
+			out.Values[i] = ec._Watch_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "filter":
+			out.Values[i] = ec._Watch_filter(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "where":
+			out.Values[i] = ec._Watch_where(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "events":
+			out.Values[i] = ec._Watch_events(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "kb":
+			out.Values[i] = ec._Watch_kb(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "debounceSeconds":
+			out.Values[i] = ec._Watch_debounceSeconds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "cadence":
+			out.Values[i] = ec._Watch_cadence(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "webhook":
+			out.Values[i] = ec._Watch_webhook(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "users":
+			out.Values[i] = ec._Watch_users(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "checkpoint":
+			out.Values[i] = ec._Watch_checkpoint(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "lag":
+			resolveNow(ctx, out, i,
+				false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Watch_lag(ctx, field, obj)
+				})
+
+		case "dueAt":
+			out.Values[i] = ec._Watch_dueAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pendingFires":
+			resolveNow(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Watch_pendingFires(ctx, field, obj)
+				})
+
+		case "fires":
+			resolveNow(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Watch_fires(ctx, field, obj)
+				})
+
+		case "log":
+			resolveNow(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Watch_log(ctx, field, obj)
+				})
+
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var watchLogEntryImplementors = []string{"WatchLogEntry"}
+
+func (ec *executionContext) _WatchLogEntry(ctx context.Context, sel ast.SelectionSet, obj *model.WatchLogEntry) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, watchLogEntryImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.DeferredGroup{}
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("WatchLogEntry")
+		case "at":
+			out.Values[i] = ec._WatchLogEntry_at(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "action":
+			out.Values[i] = ec._WatchLogEntry_action(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "actor":
+			out.Values[i] = ec._WatchLogEntry_actor(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._WatchLogEntry_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var webhookImplementors = []string{"Webhook"}
+
+func (ec *executionContext) _Webhook(ctx context.Context, sel ast.SelectionSet, obj *model.Webhook) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, webhookImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.DeferredGroup{}
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Webhook")
+		case "name":
+			out.Values[i] = ec._Webhook_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "url":
+			out.Values[i] = ec._Webhook_url(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._Webhook_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var webhookTestImplementors = []string{"WebhookTest"}
+
+func (ec *executionContext) _WebhookTest(ctx context.Context, sel ast.SelectionSet, obj *model.WebhookTest) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, webhookTestImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.DeferredGroup{}
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("WebhookTest")
+		case "delivered":
+			out.Values[i] = ec._WebhookTest_delivered(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._WebhookTest_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -9545,6 +12067,21 @@ func (ec *executionContext) marshalNBoolean2bool(ctx context.Context, sel ast.Se
 	return res
 }
 
+func (ec *executionContext) unmarshalNCadence2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐCadence(ctx context.Context, v any) (note.Cadence, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := note.Cadence(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNCadence2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐCadence(ctx context.Context, sel ast.SelectionSet, v note.Cadence) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Cadence!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNChange2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐChange(ctx context.Context, sel ast.SelectionSet, v note.Change) graphql.Marshaler {
 	return ec._Change(ctx, sel, &v)
 }
@@ -9578,6 +12115,36 @@ func (ec *executionContext) marshalNChangeEvent2githubᚗcomᚋnotewire�
 		graphql.AddInvalidNullFromMarshaler(ctx, "ChangeEvent!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNChangeEvent2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEventᚄ(ctx context.Context, v any) ([]note.Event, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]note.Event, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNChangeEvent2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEvent(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNChangeEvent2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEventᚄ(ctx context.Context, sel ast.SelectionSet, v []note.Event) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNChangeEvent2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEvent(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalNChangePage2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐPage(ctx context.Context, sel ast.SelectionSet, v *note.Page) graphql.Marshaler {
@@ -9677,6 +12244,45 @@ func (ec *executionContext) marshalNCredentialKind2githubᚗcomᚋseedᚑ9c86ecb
 func (ec *executionContext) unmarshalNFieldMatch2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFieldMatch(ctx context.Context, v any) (*note.FieldMatch, error) {
 	res, err := ec.unmarshalInputFieldMatch(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNFire2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐFireᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Fire) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNFire2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐFire(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNFire2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐFire(ctx context.Context, sel ast.SelectionSet, v *model.Fire) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Fire!")
+		return graphql.Null
+	}
+	return ec._Fire(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNFireStatus2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFireStatus(ctx context.Context, v any) (note.FireStatus, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := note.FireStatus(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNFireStatus2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFireStatus(ctx context.Context, sel ast.SelectionSet, v note.FireStatus) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "FireStatus!")
+	}
+	return res
 }
 
 func (ec *executionContext) unmarshalNFloat2float64(ctx context.Context, v any) (float64, error) {
@@ -10109,6 +12715,121 @@ func (ec *executionContext) marshalNViewer2ᚖgithubᚗcomᚋnotewireᚋn
 	return ec._Viewer(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNWatch2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatchᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Watch) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNWatch2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatch(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNWatch2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatch(ctx context.Context, sel ast.SelectionSet, v *model.Watch) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Watch!")
+		return graphql.Null
+	}
+	return ec._Watch(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNWatchAction2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐWatchAction(ctx context.Context, v any) (note.WatchAction, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := note.WatchAction(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNWatchAction2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐWatchAction(ctx context.Context, sel ast.SelectionSet, v note.WatchAction) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "WatchAction!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNWatchInput2githubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatchInput(ctx context.Context, v any) (model.WatchInput, error) {
+	res, err := ec.unmarshalInputWatchInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNWatchLogEntry2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatchLogEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.WatchLogEntry) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNWatchLogEntry2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatchLogEntry(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNWatchLogEntry2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatchLogEntry(ctx context.Context, sel ast.SelectionSet, v *model.WatchLogEntry) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "WatchLogEntry!")
+		return graphql.Null
+	}
+	return ec._WatchLogEntry(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNWatchStatus2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐWatchStatus(ctx context.Context, v any) (note.WatchStatus, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := note.WatchStatus(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNWatchStatus2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐWatchStatus(ctx context.Context, sel ast.SelectionSet, v note.WatchStatus) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "WatchStatus!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNWebhook2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWebhookᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Webhook) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNWebhook2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWebhook(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNWebhook2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWebhook(ctx context.Context, sel ast.SelectionSet, v *model.Webhook) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Webhook!")
+		return graphql.Null
+	}
+	return ec._Webhook(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNWebhookTest2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWebhookTest(ctx context.Context, sel ast.SelectionSet, v *model.WebhookTest) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "WebhookTest!")
+		return graphql.Null
+	}
+	return ec._WebhookTest(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalN__Directive2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirective(ctx context.Context, sel ast.SelectionSet, v introspection.Directive) graphql.Marshaler {
 	return ec.___Directive(ctx, sel, &v)
 }
@@ -10304,6 +13025,42 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	return res
 }
 
+func (ec *executionContext) unmarshalOChangeEvent2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEventᚄ(ctx context.Context, v any) ([]note.Event, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]note.Event, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNChangeEvent2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEvent(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOChangeEvent2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEventᚄ(ctx context.Context, sel ast.SelectionSet, v []note.Event) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := marshalInOrder(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNChangeEvent2githubᚗcomᚋnotewireᚋnotewireᚋnoteᚐEvent(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalOFieldMatch2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋnoteᚐFieldMatchᚄ(ctx context.Context, v any) ([]*note.FieldMatch, error) {
 	if v == nil {
 		return nil, nil
@@ -10344,6 +13101,24 @@ func (ec *executionContext) marshalOID2ᚖstring(ctx context.Context, sel ast.Se
 	_ = sel
 	_ = ctx
 	res := graphql.MarshalID(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOInt2ᚖint(ctx context.Context, v any) (*int, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalInt(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.SelectionSet, v *int) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalInt(*v)
 	return res
 }
 
@@ -10480,6 +13255,13 @@ func (ec *executionContext) unmarshalOUpsertEdit2ᚖgithubᚗcomᚋseedᚑ9c86ec
 	}
 	res, err := ec.unmarshalInputUpsertEdit(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOWatch2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐWatch(ctx context.Context, sel ast.SelectionSet, v *model.Watch) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Watch(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValueᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.EnumValue) graphql.Marshaler {
