@@ -57,10 +57,20 @@ func background(loops ...func(context.Context)) (stop func() error) {
 }
 
 func openStore(ctx context.Context, dir datadir.Dir, url string) (*store.Store, error) {
-	if url != "" {
-		return store.OpenPostgres(ctx, url)
+	if err := dir.CheckDatabase(url != ""); err != nil {
+		return nil, err
 	}
-	return store.OpenSQLite(ctx, dir.Database())
+	if url == "" {
+		return store.OpenSQLite(ctx, dir.Database())
+	}
+	db, err := store.OpenPostgres(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if err := dir.MarkPostgres(); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
 }
 
 func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err error) {
@@ -123,7 +133,7 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 	if err != nil {
 		return nil, err
 	}
-	server := &cli.Server{URL: resolver.PublicURL, Stop: started.close}
+	server := &cli.Server{URL: resolver.PublicURL, Outdated: db.Failed(), Stop: started.close}
 	code, err := credentials.FirstSignInCode(ctx)
 	if err != nil {
 		return nil, err

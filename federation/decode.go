@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/notewire/notewire/acl"
+	"github.com/notewire/notewire/internal/markdown"
 	"github.com/notewire/notewire/note"
 )
 
@@ -95,6 +96,9 @@ func (d decoder) note(raw json.RawMessage, detail *Detail) (*note.Entry, error) 
 	entry.Title, entry.Type, entry.Subgraphs, entry.Size = sent.Title, sent.Type, sent.Subgraphs, len(sent.Content)
 	remote := entry.Remote
 	remote.ID, remote.Content, remote.Fields, remote.Warnings = sent.ID, sent.Content, sent.Fields, sent.Warnings
+	if detail.HTML {
+		remote.HTML = markdown.Sanitize(sent.HTML)
+	}
 	if remote.Links, err = d.notes(sent.Links, detail.Links); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 // Source is a hub to read from: this one, or a kb.
 type Source interface {
 	Note(ctx context.Context, session *auth.Session, path string) (*note.Entry, error)
+	Similar(ctx context.Context, session *auth.Session, path string, first int) ([]*hub.Hit, error)
 	Changes(ctx context.Context, session *auth.Session, query hub.FeedQuery, waitSeconds int) (*note.Page, error)
 	// Follow returns a feed. A kb's Next may wait for the network. After
 	// KB_UNAVAILABLE it can still be used, and wakes its reader to try again.

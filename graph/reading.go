@@ -5,8 +5,8 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/notewire/notewire/federation"
 	"github.com/notewire/notewire/graph/exec"
-	"github.com/notewire/notewire/graph/model"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/hub"
 	"github.com/notewire/notewire/note"
@@ -22,13 +22,24 @@ const (
 	lookupBytes = 2 << 10
 )
 
-func (r queryResolver) Search(ctx context.Context, query string, first int) (*model.SearchResult, error) {
-	hits, err := spendOnHits(ctx, func() ([]*hub.Hit, error) { return r.Hub.Search(ctx, auth.FromContext(ctx), query, first) })
-	return &model.SearchResult{Hits: hits}, err
+func (r queryResolver) Search(ctx context.Context, query string, first int, kbs []string) (result *federation.SearchResult, err error) {
+	_, err = spendOnHits(ctx, func() ([]*hub.Hit, error) {
+		if result, err = r.Resolver.Kbs.Search(ctx, auth.FromContext(ctx), query, r.pageSize(ctx, "first", first), kbs, selectedDetail(ctx)); err != nil {
+			return nil, err
+		}
+		return result.Hits, nil
+	})
+	return result, err
 }
 
-func (r queryResolver) SimilarNotes(ctx context.Context, path string, first int) ([]*hub.Hit, error) {
-	return spendOnHits(ctx, func() ([]*hub.Hit, error) { return r.Hub.Similar(ctx, auth.FromContext(ctx), path, first) })
+func (r queryResolver) SimilarNotes(ctx context.Context, path string, first int, kb *string) ([]*hub.Hit, error) {
+	source, err := r.source(ctx, kb)
+	if err != nil {
+		return nil, err
+	}
+	return spendOnHits(ctx, func() ([]*hub.Hit, error) {
+		return source.Similar(ctx, auth.FromContext(ctx), path, r.pageSize(ctx, "first", first))
+	})
 }
 
 func spendOnHits(ctx context.Context, find func() ([]*hub.Hit, error)) ([]*hub.Hit, error) {
@@ -48,6 +59,9 @@ func spendOnHits(ctx context.Context, find func() ([]*hub.Hit, error)) ([]*hub.H
 }
 
 func (r noteResolver) HTML(ctx context.Context, entry *note.Entry) (string, error) {
+	if entry.Remote != nil {
+		return entry.Remote.HTML, spend(ctx, len(entry.Remote.HTML))
+	}
 	if err := spend(ctx, entry.Size); err != nil {
 		return "", err
 	}
@@ -59,15 +73,30 @@ func (r noteResolver) HTML(ctx context.Context, entry *note.Entry) (string, erro
 }
 
 func (r noteResolver) Links(ctx context.Context, entry *note.Entry) ([]*note.Entry, error) {
-	return spendOnList(ctx, entry.Size, func() ([]*note.Entry, error) { return r.Hub.Links(ctx, auth.FromContext(ctx), entry) })
+	return spendOnList(ctx, entry.Size, func() ([]*note.Entry, error) {
+		if entry.Remote != nil {
+			return entry.Remote.Links, nil
+		}
+		return r.Hub.Links(ctx, auth.FromContext(ctx), entry)
+	})
 }
 
 func (r noteResolver) Backlinks(ctx context.Context, entry *note.Entry) ([]*note.Entry, error) {
-	return spendOnList(ctx, lookupBytes, func() ([]*note.Entry, error) { return r.Hub.Backlinks(ctx, auth.FromContext(ctx), entry) })
+	return spendOnList(ctx, lookupBytes, func() ([]*note.Entry, error) {
+		if entry.Remote != nil {
+			return entry.Remote.Backlinks, nil
+		}
+		return r.Hub.Backlinks(ctx, auth.FromContext(ctx), entry)
+	})
 }
 
 func (r noteResolver) Versions(ctx context.Context, entry *note.Entry, first int) ([]*hub.Version, error) {
-	return spendOnList(ctx, lookupBytes, func() ([]*hub.Version, error) { return r.Hub.Versions(ctx, auth.FromContext(ctx), entry, first) })
+	if entry.Remote != nil {
+		return nil, nil
+	}
+	return spendOnList(ctx, lookupBytes, func() ([]*hub.Version, error) {
+		return r.Hub.Versions(ctx, auth.FromContext(ctx), entry, r.pageSize(ctx, "first", first))
+	})
 }
 
 // spendOnList charges for the work of finding a list, and then for its length.
@@ -94,4 +123,13 @@ func (r noteVersionResolver) Content(ctx context.Context, version *hub.Version) 
 
 func (r noteVersionResolver) Actor(ctx context.Context, version *hub.Version) (*string, error) {
 	return actor(ctx, version.Entry.Actor)
+}
+
+type searchResultResolver struct{}
+
+// SearchResult returns the resolvers of a search's fields.
+func (*Resolver) SearchResult() exec.SearchResultResolver { return searchResultResolver{} }
+
+func (searchResultResolver) Hits(_ context.Context, result *federation.SearchResult) ([]*hub.Hit, error) {
+	return result.Hits, nil
 }

@@ -1,6 +1,9 @@
 package model
 
-import "github.com/notewire/notewire/internal/hub"
+import (
+	"github.com/notewire/notewire/federation"
+	"github.com/notewire/notewire/internal/hub"
+)
 
 // Search and history.
 type (
@@ -8,7 +11,8 @@ type (
 	NoteVersion = hub.Version
 )
 
-// SearchResult is what a search found.
-type SearchResult struct {
-	Hits []*SearchHit
-}
+// A search across hubs.
+type (
+	SearchResult = federation.SearchResult
+	KbFailure    = federation.Failure
+)

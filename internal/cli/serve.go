@@ -40,9 +40,10 @@ type ServeOptions struct {
 type Server struct {
 	// URL is where it is reached. SignInLink is set while no admin has signed in.
 	URL, SignInLink string
-	// Failed gets an error if it stops by itself.
-	Failed <-chan error
-	Stop   func() error
+	// Failed gets an error if it stops by itself, and Outdated if its database was
+	// restored or pruned under it, so that it must start again.
+	Failed, Outdated <-chan error
+	Stop             func() error
 }
 
 // StartFunc starts a hub, and returns once it is ready.
@@ -77,6 +78,8 @@ func (c *serveCommand) Run(ctx context.Context, start StartFunc) (err error) {
 	go func() {
 		select {
 		case err := <-server.Failed:
+			stop(serverFailure{err})
+		case err := <-server.Outdated:
 			stop(serverFailure{err})
 		case <-ctx.Done():
 		}
