@@ -38,6 +38,7 @@ type ResolverRoot interface {
 	NoteList() NoteListResolver
 	NoteVersion() NoteVersionResolver
 	Query() QueryResolver
+	SearchResult() SearchResultResolver
 	Subscription() SubscriptionResolver
 	Watch() WatchResolver
 }
@@ -121,12 +122,15 @@ type QueryResolver interface {
 	Peers(ctx context.Context) ([]*model.Peer, error)
 	PeerPreview(ctx context.Context, name string, first int, after *string) (*model.NoteList, error)
 	Readers(ctx context.Context, path string) ([]*model.NoteReader, error)
-	Search(ctx context.Context, query string, first int) (*model.SearchResult, error)
-	SimilarNotes(ctx context.Context, path string, first int) ([]*model.SearchHit, error)
+	Search(ctx context.Context, query string, first int, kbs []string) (*federation.SearchResult, error)
+	SimilarNotes(ctx context.Context, path string, first int, kb *string) ([]*model.SearchHit, error)
 	Watches(ctx context.Context, all bool) ([]*model.Watch, error)
 	Watch(ctx context.Context, id string) (*model.Watch, error)
 	Inbox(ctx context.Context, first int) ([]*model.Fire, error)
 	Webhooks(ctx context.Context) ([]*model.Webhook, error)
+}
+type SearchResultResolver interface {
+	Hits(ctx context.Context, obj *federation.SearchResult) ([]*model.SearchHit, error)
 }
 type SubscriptionResolver interface {
 	NoteChanges(ctx context.Context, cursor *string, from note.Start, filter *note.Filter, kb *string, consumer *string) (<-chan *note.Page, error)
@@ -871,6 +875,8 @@ type Consumer {
     query: String!
     "The most hits to return."
     first: Int! = 20
+    "Remote knowledge bases to search as well. Hits are merged by their rank on their own hub."
+    kbs: [String!]
   ): SearchResult!
 
   "The readable notes that share the most telling words with one. Empty if there is no such note."
@@ -879,6 +885,8 @@ type Consumer {
     path: String!
     "The most hits to return."
     first: Int! = 5
+    "Reads from this remote knowledge base instead."
+    kb: String
   ): [SearchHit!]!
 }
 
@@ -889,7 +897,7 @@ extend type Note {
   links: [Note!]!
   "The other readable notes that link to this one or embed it, by path."
   backlinks: [Note!]!
-  "The present version and those before it, newest first. One whose own path and subgraphs are closed to the reader is left out."
+  "The present version and those before it, newest first. One whose own path and subgraphs are closed to the reader is left out. Empty for a kb's note."
   versions(
     "The most versions to return."
     first: Int! = 20
@@ -914,6 +922,16 @@ type NoteVersion {
 type SearchResult {
   "Best first."
   hits: [SearchHit!]!
+  "The kbs that gave no hits because they were dead, slow or wrong."
+  failures: [KbFailure!]!
+}
+
+"Why a kb is missing from a search."
+type KbFailure {
+  "The kb's name."
+  kb: String!
+  "What went wrong."
+  message: String!
 }
 
 "A note that was found."
@@ -1286,6 +1304,16 @@ func (ec *executionContext) childFields_Kb(ctx context.Context, field graphql.Co
 	return nil, fmt.Errorf("no field named %q was found under type Kb", field.Name)
 }
 
+func (ec *executionContext) childFields_KbFailure(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kb":
+		return ec.fieldContext_KbFailure_kb(ctx, field)
+	case "message":
+		return ec.fieldContext_KbFailure_message(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type KbFailure", field.Name)
+}
+
 func (ec *executionContext) childFields_KbStatus(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "reachable":
@@ -1424,6 +1452,8 @@ func (ec *executionContext) childFields_SearchResult(ctx context.Context, field 
 	switch field.Name {
 	case "hits":
 		return ec.fieldContext_SearchResult_hits(ctx, field)
+	case "failures":
+		return ec.fieldContext_SearchResult_failures(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SearchResult", field.Name)
 }
@@ -2473,6 +2503,14 @@ func (ec *executionContext) field_Query_search_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "kbs",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["kbs"] = arg2
 	return args, nil
 }
 
@@ -2495,6 +2533,14 @@ func (ec *executionContext) field_Query_similarNotes_args(ctx context.Context, r
 		return nil, err
 	}
 	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "kb",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["kb"] = arg2
 	return args, nil
 }
 
@@ -3781,6 +3827,50 @@ func (ec *executionContext) fieldContext_Kb_status(_ context.Context, field grap
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _KbFailure_kb(ctx context.Context, field graphql.CollectedField, obj *federation.Failure) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_KbFailure_kb(ctx, field)
+		},
+
+		obj.Kb,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_KbFailure_kb(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("KbFailure", field, false, false, "String")
+}
+
+func (ec *executionContext) _KbFailure_message(ctx context.Context, field graphql.CollectedField, obj *federation.Failure) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_KbFailure_message(ctx, field)
+		},
+
+		obj.Message,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_KbFailure_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("KbFailure", field, false, false, "String")
 }
 
 func (ec *executionContext) _KbStatus_reachable(ctx context.Context, field graphql.CollectedField, obj *federation.Status) (ret graphql.Marshaler) {
@@ -6536,11 +6626,11 @@ func (ec *executionContext) _Query_search(ctx context.Context, field graphql.Col
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Search(ctx, fc.Args["query"].(string), fc.Args["first"].(int))
+			return ec.Resolvers.Query().Search(ctx, fc.Args["query"].(string), fc.Args["first"].(int), fc.Args["kbs"].([]string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.SearchResult) graphql.Marshaler {
-			return ec.marshalNSearchResult2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐSearchResult(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *federation.SearchResult) graphql.Marshaler {
+			return ec.marshalNSearchResult2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋfederationᚐSearchResult(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6580,7 +6670,7 @@ func (ec *executionContext) _Query_similarNotes(ctx context.Context, field graph
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().SimilarNotes(ctx, fc.Args["path"].(string), fc.Args["first"].(int))
+			return ec.Resolvers.Query().SimilarNotes(ctx, fc.Args["path"].(string), fc.Args["first"].(int), fc.Args["kb"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.SearchHit) graphql.Marshaler {
@@ -6951,32 +7041,64 @@ func (ec *executionContext) fieldContext_SearchHit_snippet(_ context.Context, fi
 	return graphql.NewScalarFieldContext("SearchHit", field, false, false, "String")
 }
 
-func (ec *executionContext) _SearchResult_hits(ctx context.Context, field graphql.CollectedField, obj *model.SearchResult) (ret graphql.Marshaler) {
-	return resolveValue(
+func (ec *executionContext) _SearchResult_hits(ctx context.Context, field graphql.CollectedField, obj *federation.SearchResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_SearchResult_hits(ctx, field)
 		},
-
-		obj.Hits,
-
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.SearchResult().Hits(ctx, obj)
+		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.SearchHit) graphql.Marshaler {
 			return ec.marshalNSearchHit2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐSearchHitᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SearchResult_hits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SearchResult",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SearchHit(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SearchResult_failures(ctx context.Context, field graphql.CollectedField, obj *federation.SearchResult) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SearchResult_failures(ctx, field)
+		},
+
+		obj.Failures,
+
+		func(ctx context.Context, selections ast.SelectionSet, v []federation.Failure) graphql.Marshaler {
+			return ec.marshalNKbFailure2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋfederationᚐFailureᚄ(ctx, selections, v)
 		},
 
 		true)
 
 }
-func (ec *executionContext) fieldContext_SearchResult_hits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_SearchResult_failures(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "SearchResult",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_SearchHit(ctx, field)
+			return ec.childFields_KbFailure(ctx, field)
 		},
 	}
 	return fc, nil
@@ -10314,6 +10436,44 @@ func (ec *executionContext) _Kb(ctx context.Context, sel ast.SelectionSet, obj *
 	return out
 }
 
+var kbFailureImplementors = []string{"KbFailure"}
+
+func (ec *executionContext) _KbFailure(ctx context.Context, sel ast.SelectionSet, obj *federation.Failure) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, kbFailureImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.DeferredGroup{}
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("KbFailure")
+		case "kb":
+			out.Values[i] = ec._KbFailure_kb(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "message":
+			out.Values[i] = ec._KbFailure_message(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var kbStatusImplementors = []string{"KbStatus"}
 
 func (ec *executionContext) _KbStatus(ctx context.Context, sel ast.SelectionSet, obj *federation.Status) graphql.Marshaler {
@@ -11186,7 +11346,7 @@ func (ec *executionContext) _SearchHit(ctx context.Context, sel ast.SelectionSet
 
 var searchResultImplementors = []string{"SearchResult"}
 
-func (ec *executionContext) _SearchResult(ctx context.Context, sel ast.SelectionSet, obj *model.SearchResult) graphql.Marshaler {
+func (ec *executionContext) _SearchResult(ctx context.Context, sel ast.SelectionSet, obj *federation.SearchResult) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, searchResultImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -11196,9 +11356,16 @@ func (ec *executionContext) _SearchResult(ctx context.Context, sel ast.Selection
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("SearchResult")
 		case "hits":
-			out.Values[i] = ec._SearchResult_hits(ctx, field, obj)
+			resolveNow(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._SearchResult_hits(ctx, field, obj)
+				})
+
+		case "failures":
+			out.Values[i] = ec._SearchResult_failures(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -12393,6 +12560,26 @@ func (ec *executionContext) marshalNKb2ᚖgithubᚗcomᚋnotewireᚋnotew
 	return ec._Kb(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNKbFailure2githubᚗcomᚋnotewireᚋnotewireᚋfederationᚐFailure(ctx context.Context, sel ast.SelectionSet, v federation.Failure) graphql.Marshaler {
+	return ec._KbFailure(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNKbFailure2ᚕgithubᚗcomᚋnotewireᚋnotewireᚋfederationᚐFailureᚄ(ctx context.Context, sel ast.SelectionSet, v []federation.Failure) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNKbFailure2githubᚗcomᚋnotewireᚋnotewireᚋfederationᚐFailure(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNKbStatus2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋfederationᚐStatus(ctx context.Context, sel ast.SelectionSet, v *federation.Status) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "KbStatus!")
@@ -12571,7 +12758,7 @@ func (ec *executionContext) marshalNSearchHit2ᚖgithubᚗcomᚋnotewire�
 	return ec._SearchHit(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSearchResult2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐSearchResult(ctx context.Context, sel ast.SelectionSet, v *model.SearchResult) graphql.Marshaler {
+func (ec *executionContext) marshalNSearchResult2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋfederationᚐSearchResult(ctx context.Context, sel ast.SelectionSet, v *federation.SearchResult) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SearchResult!")
 		return graphql.Null
