@@ -2,10 +2,14 @@ package markdown
 
 import (
 	"bytes"
+	"regexp"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // goldmark takes quadratic time on some input, and cannot be cancelled. So the
@@ -14,7 +18,7 @@ import (
 // a note parses, or does not, on every machine alike.
 const (
 	baseBudget    = 5_000_000
-	budgetPerByte = 1000
+	budgetPerByte = 2000
 	largestBudget = 1_000_000_000
 
 	// A node's price also bounds memory.
@@ -34,10 +38,11 @@ var budgetKey = parser.NewContextKey()
 
 type budget struct {
 	left int
-	// markers counts those met in block, and footnotes those in the whole body.
-	block              ast.Node
-	markers, footnotes int
-	escapedPipes       int
+	// delimiters counts those met in block. The other counts are of the whole body.
+	block        ast.Node
+	delimiters   int
+	footnotes    int
+	escapedPipes int
 }
 
 func newBudget(size int) *budget {
@@ -84,7 +89,7 @@ func (depthGuard) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.N
 func (b *budget) footnote(text []byte) {
 	if bytes.HasPrefix(text, []byte("[^")) {
 		b.footnotes++
-		b.spend(4 * pairCost * b.footnotes)
+		b.spend(4*pairCost*b.footnotes + len(text))
 	}
 }
 
@@ -100,7 +105,7 @@ func (paragraphGuard) Transform(node *ast.Paragraph, reader text.Reader, pc pars
 		line := segment.Value(reader.Source())
 		columns = max(columns, bytes.Count(line, []byte("|")))
 		definitions += bytes.Count(line, []byte("]:"))
-		if escaped := bytes.Count(line, []byte(`\|`)); escaped > 0 {
+		if escaped := bytes.Count(line, []byte(`\|`)); escaped > 0 && bytes.ContainsRune(line, '`') {
 			b.escapedPipes += escaped
 			b.spend(pairCost * escaped * b.escapedPipes)
 		}
@@ -108,28 +113,83 @@ func (paragraphGuard) Transform(node *ast.Paragraph, reader text.Reader, pc pars
 	b.spend(lines.Len() * (columns*nodeCost + definitions*4*pairCost))
 }
 
+// These end where a glance can see, so nothing is searched for.
+var (
+	plainAddress = regexp.MustCompile(`^\]\([^\s()<\\]*\)`)
+	plainCode    = regexp.MustCompile("^`[^`]+`(?:[^`]|$)")
+)
+
 // guardInline parses nothing. It is asked before each inline marker.
 func guardInline(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	b, lines := budgetOf(pc), parent.Lines()
 	if b.block != parent {
-		b.block, b.markers = parent, 0
+		b.block, b.delimiters = parent, 0
 	}
-	b.markers++
-	b.spend(nodeCost + pairCost*b.markers + lines.Len())
+	b.spend(nodeCost)
 	line, segment := block.PeekLine()
-	rest := lines.At(lines.Len()-1).Stop - segment.Start
-	switch line[0] {
+	// Some markers may search the rest of the block for their end.
+	search := 4 * (lines.At(lines.Len()-1).Stop - segment.Start)
+	switch marker := line[0]; marker {
 	case '*', '_', '~', '=':
-		// Each marker of a run may open a node.
-		b.spend(nodeCost * (len(line) - len(bytes.TrimLeft(line, string(line[:1])))))
+		b.delimiter(line, block.PrecendingCharacter())
+	case '(':
+		b.spend(4 * wordLength(line))
 	case '[':
 		b.footnote(line)
-		b.spend(len(line))
-	case ']', '<', '`':
-		// These may search the rest of the block for their end.
-		b.spend(2 * rest)
+	case ']':
+		if pc.IsInLinkLabel() {
+			b.label(parent)
+		}
+		if len(line) > 1 && (line[1] == '(' || line[1] == '[') {
+			b.spend(pairCost * b.delimiters)
+			if !plainAddress.Match(line[:min(len(line), 500)]) {
+				b.spend(search)
+			}
+		}
+	case '`':
+		if !plainCode.Match(line[:min(len(line), 500)]) {
+			b.spend(search)
+		}
+	case '<':
+		b.spend(search)
 	}
 	return nil
+}
+
+// delimiter charges for the run of markers that starts a line.
+func (b *budget) delimiter(line []byte, before rune) {
+	run := len(line) - len(bytes.TrimLeft(line, string(line[:1])))
+	if before == rune(line[0]) && (before == '=' || before == '~') || line[0] == '=' && run != 2 {
+		b.spend(2*run + 4*wordLength(line))
+		return
+	}
+	// A run may open nodes within nodes, and an e-mail address may follow.
+	b.delimiters++
+	b.spend(pairCost*run*run + 4*wordLength(line))
+	if inWord := line[0] == '_' && unicode.IsLetter(before) && run < len(line) && util.IsAlphaNumeric(line[run]); !inWord {
+		b.spend(pairCost * b.delimiters)
+	}
+}
+
+// label charges for a look at all that follows the last open bracket.
+func (b *budget) label(block ast.Node) {
+	b.spend(pairCost * block.Lines().Len())
+	for node := block.LastChild(); node != nil && node.Kind().String() != "LinkLabelState"; node = node.PreviousSibling() {
+		_ = ast.Walk(node, func(ast.Node, bool) (ast.WalkStatus, error) {
+			b.spend(2 * pairCost)
+			return ast.WalkContinue, nil
+		})
+	}
+}
+
+// wordLength is how far the ASCII at the start of a line goes without a space.
+func wordLength(line []byte) int {
+	for i, c := range line {
+		if c <= ' ' || c >= utf8.RuneSelf {
+			return i
+		}
+	}
+	return len(line)
 }
 
 // chargeAddresses is for links that share one long definition, and each repeat it.

@@ -126,6 +126,9 @@ func (d document) references() []*reference {
 	return refs
 }
 
+// Of text that is not parsed as markdown, so many wikilinks count.
+const mostScanned = 100_000
+
 // Links returns the links and embeds of a note, each once, in order. Wikilinks in
 // its front matter count too.
 func Links(content string) []Link {
@@ -137,10 +140,13 @@ func Links(content string) []Link {
 			links = append(links, ref.Link)
 		}
 	}
-	front, body := note.SplitFrontMatter(content)
-	for _, match := range wikilinkSyntax.FindAllStringSubmatch(front, -1) {
-		add(newWikilink(match[1]))
+	scan := func(text string) {
+		for _, match := range wikilinkSyntax.FindAllStringSubmatch(text, mostScanned) {
+			add(newWikilink(match[1]))
+		}
 	}
+	front, body := note.SplitFrontMatter(content)
+	scan(front)
 	if !strings.Contains(body, "[[") && !strings.Contains(body, "](") && !strings.Contains(body, "]:") {
 		return links
 	}
@@ -148,6 +154,8 @@ func Links(content string) []Link {
 		for _, ref := range doc.references() {
 			add(ref)
 		}
+	} else {
+		scan(body)
 	}
 	return links
 }

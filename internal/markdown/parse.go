@@ -31,6 +31,7 @@ var engine = goldmark.New(
 			util.Prioritized(inline{"%", parseCommentMarker}, -1),
 			util.Prioritized(inline{"^", parseBlockID}, -1),
 			util.Prioritized(inline{"=", parseHighlight}, -1),
+			util.Prioritized(inline{"*", parseStars}, -1),
 		),
 	),
 	// Raw HTML is let through here because Sanitize sees the whole result.

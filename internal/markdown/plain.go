@@ -6,9 +6,15 @@ import (
 	"github.com/yuin/goldmark/ast"
 )
 
-// Plain returns the words that a reader sees of some markdown, on one line.
+// Plain returns the words that a reader sees of some markdown, on one line and
+// without its embeds.
 func Plain(body string) string {
 	if doc, ok := parse(body); ok {
+		for _, ref := range all[*reference](doc.root) {
+			if ref.embed {
+				remove(ref)
+			}
+		}
 		body = doc.text(doc.root)
 	}
 	return strings.Join(strings.Fields(body), " ")

@@ -44,6 +44,9 @@ func key(p string) string { return strings.TrimSuffix(note.Fold(p), ".md") }
 func (r *Resolver) Resolve(from string, link Link) *note.Entry {
 	r.load(link.Name())
 	target := key(link.Target)
+	if _, name := path.Split(target); name == "" || name == "." || name == ".." {
+		return nil
+	}
 	folder, _ := path.Split(note.Fold(from))
 	beside := r.exact[path.Join(folder, target)]
 	switch {

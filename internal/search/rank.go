@@ -140,8 +140,8 @@ func (o occurrences) weight(entry *note.Entry) float64 {
 	length := 1 - lengthEffect + lengthEffect*float64(entry.Size)/usualSize
 	weight := count * (saturation + 1) / (count + saturation*length)
 	if has(o.inTitle, entry.Version) {
-		// The more of the title the term is, the better.
-		weight += titleWeight * (1 + min(1, float64(len(o.term))/float64(len(entry.Title))))
+		// The more of the title and the file name the term is, the better.
+		weight += titleWeight * (1 + min(1, float64(2*len(o.term))/float64(len(entry.Title)+len(note.Stem(entry.Path)))))
 	}
 	if o.prefix && !has(o.whole, entry.Version) {
 		weight *= prefixWeight

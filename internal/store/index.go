@@ -18,7 +18,7 @@ type Indexed struct {
 	Links []byte
 }
 
-func (r Reader) onPostgres() bool { return r.store.dialect.schema().Postgres }
+func (r Reader) onPostgres() bool { return r.store.dialect.shared() }
 
 // IndexPosition returns the log position up to which every live version is indexed.
 func (r Reader) IndexPosition() (int64, error) {
