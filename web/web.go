@@ -20,7 +20,7 @@ var dist embed.FS
 const noncePlaceholder = "CSP_NONCE"
 
 // appRoutes are the addresses of the app's views; src/App.tsx has the same list.
-var appRoutes = []string{"/{$}", "/n/", "/edit/", "/history/", "/new", "/search", "/activity", "/board", "/inbox", "/watches", "/admin", "/admin/"}
+var appRoutes = []string{"/{$}", "/n/", "/edit/", "/history/", "/new", "/search", "/account", "/board", "/inbox", "/watches", "/admin", "/admin/"}
 
 // Handler serves the app, /graphiql and their files. An unknown address gets
 // the app too, with status 404, so that a person sees a way back.

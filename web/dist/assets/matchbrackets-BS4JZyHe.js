@@ -1,0 +1,1 @@
+import{l as e}from"./graphiql-libraries-DvpDAKG4.js";export default e();

@@ -1,0 +1,1 @@
+import"./graphiql-libraries-DvpDAKG4.js";

@@ -1,0 +1,1 @@
+var e=document.querySelector(`meta[property=csp-nonce]`)?.nonce??``;export{e as t};

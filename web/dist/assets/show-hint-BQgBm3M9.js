@@ -1,0 +1,1 @@
+import{p as e}from"./graphiql-libraries-DvpDAKG4.js";export default e();
