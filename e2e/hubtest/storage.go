@@ -44,6 +44,9 @@ func newStorage(t testing.TB, dir string) storage {
 	return storage{dir: dir}
 }
 
+// MoveTo has the hub's next start use a PostgreSQL database.
+func (h *Hub) MoveTo(database *pgtest.Database) { h.storage.postgres = database }
+
 func (s storage) flags() []string {
 	if s.postgres != nil {
 		return []string{"--data", s.dir, "--db", s.postgres.URL}
@@ -51,12 +54,12 @@ func (s storage) flags() []string {
 	return []string{"--data", s.dir}
 }
 
-// StartNode runs one more node on a database, whatever NOTEWIRE_TEST_DB says. Its
-// key is the one given or, for the node that founds the hub, the one it wrote.
-func StartNode(t testing.TB, database *pgtest.Database, key string, flags ...string) *Hub {
+// StartNode runs one more node on the database at a URL, whatever NOTEWIRE_TEST_DB says.
+// Its key is the one given or, for the node that founds the hub, the one it wrote.
+func StartNode(t testing.TB, url, key string, flags ...string) *Hub {
 	t.Helper()
 	h := &Hub{Data: filepath.Join(t.TempDir(), "data"), Key: key, Flags: flags, owner: t}
-	h.storage = storage{dir: h.Data, postgres: database}
+	h.storage = storage{dir: h.Data, postgres: &pgtest.Database{URL: url}}
 	h.URL = h.serve(t, anyPort)
 	if key == "" {
 		var err error
@@ -71,9 +74,9 @@ func StartNode(t testing.TB, database *pgtest.Database, key string, flags ...str
 // StartNodes runs a new hub of several nodes on PostgreSQL.
 func StartNodes(t testing.TB, database *pgtest.Database, count int, flags ...string) []*Hub {
 	t.Helper()
-	nodes := []*Hub{StartNode(t, database, "", flags...)}
+	nodes := []*Hub{StartNode(t, database.URL, "", flags...)}
 	for len(nodes) < count {
-		nodes = append(nodes, StartNode(t, database, nodes[0].Key, flags...))
+		nodes = append(nodes, StartNode(t, database.URL, nodes[0].Key, flags...))
 	}
 	return nodes
 }

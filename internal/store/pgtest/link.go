@@ -16,6 +16,9 @@ type Link struct {
 
 	frozen  sync.RWMutex
 	cutNext atomic.Pointer[[]byte]
+
+	mu   sync.Mutex
+	sent []byte
 }
 
 // Link returns a new link to the database.
@@ -54,6 +57,11 @@ func (l *Link) carry(to, from net.Conn, answers bool) {
 		if text := l.cutNext.Load(); answers && text != nil && bytes.Contains(buffer[:n], *text) && l.cutNext.CompareAndSwap(text, nil) {
 			return
 		}
+		if !answers {
+			l.mu.Lock()
+			l.sent = append(l.sent, buffer[:n]...)
+			l.mu.Unlock()
+		}
 		if _, writeErr := to.Write(buffer[:n]); err != nil || writeErr != nil {
 			return
 		}
@@ -72,4 +80,12 @@ func (l *Link) Freeze(t testing.TB) (thaw func()) {
 func (l *Link) LoseCommitAnswer() {
 	confirmation := []byte("COMMIT\x00")
 	l.cutNext.Store(&confirmation)
+}
+
+// Sent counts how often the node has sent a text. A query's text is sent each time
+// only with default_query_exec_mode=exec.
+func (l *Link) Sent(text string) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return bytes.Count(l.sent, []byte(text))
 }
