@@ -11,27 +11,36 @@ import (
 // BadAnswer is the code of an answer that breaks the protocol. No hub sends it.
 const BadAnswer note.Code = "BAD_ANSWER"
 
-// maxMessageRunes keeps a hostile error message from flooding a log.
-const maxMessageRunes = 2000
+const (
+	// maxMessageRunes keeps a hostile error message from flooding a log.
+	maxMessageRunes = 2000
+	// Decoded, an error's extensions can take twenty times their size.
+	maxExtensionBytes = 256 << 10
+)
 
 // answer is the envelope of a GraphQL response.
 type answer struct {
-	Data   any `json:"data"`
-	Errors []struct {
-		Message    string         `json:"message"`
-		Extensions map[string]any `json:"extensions"`
+	Data any `json:"data"`
+	// An array, so that decoding drops all errors but the first.
+	Errors [1]*struct {
+		Message    string          `json:"message"`
+		Extensions json.RawMessage `json:"extensions"`
 	} `json:"errors"`
 }
 
 // firstError returns the first GraphQL error, or nil if there is none.
 func (a *answer) firstError() *note.Error {
-	if len(a.Errors) == 0 {
+	first := a.Errors[0]
+	if first == nil {
 		return nil
 	}
-	first := a.Errors[0]
-	code, _ := first.Extensions["code"].(string)
+	var extensions map[string]any
+	if len(first.Extensions) <= maxExtensionBytes {
+		_ = json.Unmarshal(first.Extensions, &extensions) // Without them the error has no code.
+	}
+	code, _ := extensions["code"].(string)
 	failure := note.Errorf(note.Code(code), "%.*s", maxMessageRunes, first.Message)
-	for key, value := range first.Extensions {
+	for key, value := range extensions {
 		if key != "code" {
 			failure = failure.With(key, value)
 		}
@@ -78,7 +87,7 @@ func statusError(request *http.Request, response *http.Response, body []byte) er
 			address(request), response.Header.Get("Location"))
 	}
 	var envelope answer
-	if json.Unmarshal(body, &envelope) == nil && len(envelope.Errors) > 0 {
+	if json.Unmarshal(body, &envelope) == nil && envelope.Errors[0] != nil {
 		failure := envelope.firstError()
 		if failure.Code == "" || status >= 500 && !failure.Code.Retryable() {
 			failure.Code = code

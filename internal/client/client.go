@@ -27,6 +27,9 @@ const (
 	defaultBodyTimeout    = 5 * time.Minute
 )
 
+// LargeAnswerBytes is the size from which an answer counts as large.
+const LargeAnswerBytes = 256 << 10
+
 // Client calls one hub. It is safe for concurrent use, and every field but
 // Endpoint may be left out.
 type Client struct {
@@ -39,6 +42,9 @@ type Client struct {
 	HTTP *http.Client
 	// MaxAnswerBytes bounds one answer, or one event of a stream.
 	MaxAnswerBytes int
+	// AdmitLarge runs before an answer is read past LargeAnswerBytes, and may hold
+	// the call back until ctx ends.
+	AdmitLarge func(ctx context.Context) error
 	// AnswerTimeout bounds the time to an answer's first byte, beyond the wait of
 	// a long-poll. BodyTimeout bounds the rest.
 	AnswerTimeout, BodyTimeout time.Duration
@@ -115,7 +121,16 @@ func (c *Client) send(request *http.Request) (*http.Response, error) {
 func (c *Client) maxAnswerBytes() int { return cmp.Or(c.MaxAnswerBytes, defaultMaxAnswerBytes) }
 
 func (c *Client) readAnswer(request *http.Request, response *http.Response, result any) error {
-	body, err := io.ReadAll(io.LimitReader(response.Body, int64(c.maxAnswerBytes())+1))
+	bounded := io.LimitReader(response.Body, int64(c.maxAnswerBytes())+1)
+	body, err := io.ReadAll(io.LimitReader(bounded, LargeAnswerBytes))
+	if err == nil && len(body) == LargeAnswerBytes {
+		if c.AdmitLarge != nil {
+			err = c.AdmitLarge(request.Context())
+		}
+		if err == nil {
+			body, err = io.ReadAll(io.MultiReader(bytes.NewReader(body), bounded))
+		}
+	}
 	if err != nil {
 		return unreachable(request, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/notewire/notewire/note"
@@ -47,7 +46,7 @@ func (c *Client) Follow(ctx context.Context, following Following, handle func(Pa
 	if following.Report == nil {
 		following.Report = func(error, time.Duration) {}
 	}
-	f := &follower{Following: following, client: c, handle: handle, wait: defaultWait, outages: newOutages(), resets: newResets()}
+	f := &follower{Following: following, client: c, handle: handle, wait: defaultWait}
 	for {
 		var err error
 		if f.Mode == Stream && f.started {
@@ -67,7 +66,7 @@ func (c *Client) Follow(ctx context.Context, following Following, handle func(Pa
 		case PassedLimit(err, "max-wait-seconds") && f.wait >= time.Second:
 			f.wait /= 2
 		case note.CodeOf(err).Retryable():
-			pause := f.outages.fail()
+			pause := f.pace.Failed()
 			f.Report(err, pause)
 			if err := sleep(ctx, pause); err != nil {
 				return err
@@ -87,8 +86,7 @@ type follower struct {
 	started   bool
 	wait      time.Duration
 	stalls    int
-	outages   *outages
-	resets    *resets
+	pace      Pacer
 }
 
 // poll calls changesSince until that fails. The first call never waits, so that
@@ -131,20 +129,17 @@ func (f *follower) accept(ctx context.Context, page Page) error {
 	} else if f.stalls++; f.stalls == maxStalls || len(page.Changes) > 0 {
 		return note.Errorf(BadAnswer, "the hub has more to tell, but its cursor %.60q does not move; tell whoever runs it", f.Cursor)
 	}
-	if f.outages.succeed(moved) {
+	if f.pace.Down() {
 		f.Report(nil, 0)
 	}
 	if f.handleErr = f.handle(page); f.handleErr != nil {
 		return f.handleErr
 	}
-	first := f.Cursor == ""
+	// A first snapshot's reset was asked for.
+	pause, trouble := f.pace.Paged(Progress{Moved: moved, Empty: len(page.Changes) == 0, HasMore: page.HasMore, Reset: page.Reset && f.Cursor != ""})
 	f.Cursor, f.started = page.NextCursor, true
-	if first {
-		return nil
-	}
-	pause := f.resets.observe(page)
-	if pause > 0 {
-		f.Report(fmt.Errorf("the hub has reset the feed %d times in a row", f.resets.count), pause)
+	if trouble != nil {
+		f.Report(trouble, pause)
 	}
 	return sleep(ctx, pause)
 }

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -16,81 +17,87 @@ const (
 	toleratedResets = 2
 	// resetMemory is longer than the longest pause, so that pausing ends no series.
 	resetMemory = 2 * time.Minute
+	// An honest hub passes ten thousand rows with each empty page that has more.
+	toleratedBlanks = 200
+	blankPause      = 100 * time.Millisecond
 )
 
-func newBackOff(first, longest time.Duration) *backoff.ExponentialBackOff {
-	return &backoff.ExponentialBackOff{InitialInterval: first, MaxInterval: longest, Multiplier: 1.6, RandomizationFactor: 0.5}
+// Pacer holds a reader back, with jitter, from a hub that fails or runs in
+// circles. Its zero value is ready, for one goroutine.
+type Pacer struct {
+	// Longest, if set, is about the longest pause.
+	Longest time.Duration
+
+	outagePauses, resetPauses *backoff.ExponentialBackOff
+	down, caughtUp            bool
+	upSince, lastReset        time.Time
+	resets, blanks            int
 }
 
-// outages paces the attempts to reach a hub. A hub that answers once and fails
-// again is still in the same outage.
-type outages struct {
-	pauses  *backoff.ExponentialBackOff
-	down    bool
-	upSince time.Time
+// Progress is what a Pacer needs to know of a page.
+type Progress struct{ Moved, Empty, HasMore, Reset bool }
+
+// next starts a series of pauses if there is none, and returns its next.
+func (p *Pacer) next(series **backoff.ExponentialBackOff, first, longest time.Duration) time.Duration {
+	if p.Longest > 0 {
+		longest = p.Longest
+	}
+	if *series == nil {
+		*series = &backoff.ExponentialBackOff{InitialInterval: first, MaxInterval: longest, Multiplier: 1.6, RandomizationFactor: 0.5}
+	}
+	return (*series).NextBackOff()
 }
 
-func newOutages() *outages { return &outages{pauses: newBackOff(100*time.Millisecond, 10*time.Second)} }
+// Down reports whether the last call failed.
+func (p *Pacer) Down() bool { return p.down }
 
-// fail returns the pause before the next attempt.
-func (o *outages) fail() time.Duration {
-	if !o.down && time.Since(o.upSince) > steadyAfter {
-		o.pauses.Reset()
+// Failed returns the pause before the next attempt. A hub that answers once and
+// fails again is still in the same outage.
+func (p *Pacer) Failed() time.Duration {
+	if !p.down && time.Since(p.upSince) > steadyAfter {
+		p.outagePauses = nil
 	}
-	o.down = true
-	return o.pauses.NextBackOff()
+	p.down = true
+	return p.next(&p.outagePauses, 100*time.Millisecond, 10*time.Second)
 }
 
-// succeed reports whether the hub was down until now.
-func (o *outages) succeed(progressed bool) bool {
-	wasDown := o.down
-	if wasDown {
-		o.down, o.upSince = false, time.Now()
+// Paged returns the pause before the next page, and any trouble worth reporting.
+// The rest of a snapshot does not end a series of resets; an ordinary page after it does.
+func (p *Pacer) Paged(page Progress) (pause time.Duration, trouble error) {
+	if p.down {
+		p.down, p.upSince = false, time.Now()
 	}
-	if progressed {
-		o.pauses.Reset()
+	if page.Moved {
+		p.outagePauses = nil
 	}
-	return wasDown
-}
-
-// resets paces a reader whom a hub tells to start over again and again.
-type resets struct {
-	pauses   *backoff.ExponentialBackOff
-	count    int
-	last     time.Time
-	caughtUp bool
-}
-
-func newResets() *resets { return &resets{pauses: newBackOff(500*time.Millisecond, time.Minute)} }
-
-// observe returns the pause before the next page. The rest of a snapshot does not
-// end a series of resets; an ordinary page after it does.
-func (r *resets) observe(page Page) time.Duration {
-	if r.caughtUp && !page.Reset && !page.HasMore || time.Since(r.last) > resetMemory {
-		r.count = 0
-		r.pauses.Reset()
+	if p.caughtUp && !page.Reset && !page.HasMore || time.Since(p.lastReset) > resetMemory {
+		p.resets, p.resetPauses = 0, nil
 	}
-	r.caughtUp = !page.HasMore
-	if !page.Reset {
-		return 0
+	p.caughtUp = !page.HasMore
+	if p.blanks++; !page.Empty || !page.HasMore {
+		p.blanks = 0
 	}
-	r.last = time.Now()
-	if r.count++; r.count <= toleratedResets {
-		return 0
+	if page.Reset {
+		if p.resets, p.lastReset = p.resets+1, time.Now(); p.resets > toleratedResets {
+			return p.next(&p.resetPauses, 500*time.Millisecond, time.Minute), fmt.Errorf("the hub has reset the feed %d times in a row", p.resets)
+		}
 	}
-	return r.pauses.NextBackOff()
+	if p.blanks > toleratedBlanks {
+		return blankPause, nil
+	}
+	return 0, nil
 }
 
 // Retry repeats a call that is safe to repeat until the hub answers it, with the
 // pauses of Follow. It tells report, which may be nil, of each failure.
 func Retry(ctx context.Context, report func(trouble error, pause time.Duration), call func() error) error {
-	outages := newOutages()
+	var pace Pacer
 	for {
 		err := call()
 		if !note.CodeOf(err).Retryable() {
 			return err
 		}
-		pause := outages.fail()
+		pause := pace.Failed()
 		if report != nil {
 			report(err, pause)
 		}
