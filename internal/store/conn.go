@@ -25,8 +25,6 @@ type heldConn struct {
 	*sql.Conn
 	dialect  dialect
 	prepared map[string]statement
-	// pipeline is always empty on SQLite.
-	pipeline pipeline
 	// failure is the first database error. The connection is not used after it.
 	failure error
 }
@@ -43,23 +41,7 @@ func (r *Reader) hold(pool *sql.DB) error {
 	return nil
 }
 
-// script runs statements that cannot be prepared, on the held connection.
-func (r Reader) script(statements string) error {
-	ctx, cancel := r.store.dialect.bound(r.ctx)
-	defer cancel()
-	r.store.statements.Add(1)
-	err := r.conn.pipeline.send(ctx, r.conn.Conn)
-	if err == nil {
-		_, err = r.conn.ExecContext(ctx, statements)
-	}
-	return r.fail(err)
-}
-
-// statement returns a query's prepared form, once all that was posted before it has run.
 func (c *heldConn) statement(ctx context.Context, query string) (statement, error) {
-	if err := c.pipeline.send(ctx, c.Conn); err != nil {
-		return nil, err
-	}
 	if known := c.prepared[query]; known != nil {
 		return known, nil
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 )
 
@@ -45,15 +44,18 @@ func (s *Store) CopyTo(ctx context.Context, address string, progress func(table 
 		return err
 	}
 	defer tx.conn.discard()
-	if err := tx.script(target.dialect.begin() + "; SET LOCAL statement_timeout = 0"); err != nil {
+	if err := tx.open(); err != nil {
 		return err
 	}
-	if err := checkEmpty(tx.Reader); err != nil {
+	if tx.Head().Position > 0 {
+		return errNotEmpty
+	}
+	if _, err := tx.run("SET LOCAL statement_timeout = 0"); err != nil {
 		return err
 	}
 	for _, table := range tables {
 		err := tx.conn.Raw(func(raw any) error {
-			return s.copyTable(ctx, raw.(*stdlib.Conn).Conn(), table, func(rows int64) { progress(table, rows) })
+			return s.copyTable(ctx, raw.(*pipelinedConn).Conn.Conn(), table, func(rows int64) { progress(table, rows) })
 		})
 		if err != nil {
 			return fmt.Errorf("copy the table %s: %w", table, err)

@@ -47,7 +47,7 @@ func connectPostgres(ctx context.Context, address string) (*Store, error) {
 		return nil, err
 	}
 	c := newCluster(config)
-	readers, writer := stdlib.OpenDB(*config), stdlib.OpenDB(*config)
+	readers, writer := stdlib.OpenDB(*config), sql.OpenDB(pipelinedConnector{stdlib.GetConnector(*config)})
 	readers.SetMaxOpenConns(postgresReaders)
 	readers.SetMaxIdleConns(postgresReaders)
 	readers.SetConnMaxIdleTime(time.Minute)
@@ -106,10 +106,10 @@ func (postgresDialect) prepare(_ context.Context, on connection, query string) (
 // begin overrides the server's defaults that would break a promise: statements
 // must see what was committed while they waited for the lock, a commit must be on
 // disk, and a node that freezes must not keep the lock.
-func (postgresDialect) begin() string {
-	return `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '15s';
-		SELECT CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END,
-		pg_advisory_xact_lock(` + logLock + `)`
+func (postgresDialect) begin() []string {
+	return []string{"BEGIN ISOLATION LEVEL READ COMMITTED", `SELECT set_config('idle_in_transaction_session_timeout', '15s', true),
+		CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END,
+		pg_advisory_xact_lock(` + logLock + `)`}
 }
 
 func (postgresDialect) snapshot() string { return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" }

@@ -1,18 +1,11 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
 	"strconv"
 	"strings"
-
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 )
-
-// A pipeline is sent once it has this many statements.
-const longestPipeline = 256
 
 // postgresStatement leaves preparing to pgx, which the URL can tell not to for a pooler's sake.
 type postgresStatement struct {
@@ -54,28 +47,4 @@ func postgresValues(args []any) []any {
 		values[i] = arg
 	}
 	return values
-}
-
-// pipeline is statements that go to PostgreSQL in one round trip.
-type pipeline struct{ batch pgx.Batch }
-
-// add returns how many statements now wait.
-func (p *pipeline) add(query string, args []any) int {
-	values := postgresValues(args)
-	for i, value := range values {
-		if buffer, ok := value.([]byte); ok {
-			values[i] = bytes.Clone(buffer) // The caller may fill it again before it is sent.
-		}
-	}
-	p.batch.Queue(numbered(query), values...)
-	return p.batch.Len()
-}
-
-func (p *pipeline) send(ctx context.Context, conn *sql.Conn) error {
-	if p.batch.Len() == 0 {
-		return nil
-	}
-	batch := p.batch
-	p.batch = pgx.Batch{}
-	return conn.Raw(func(raw any) error { return raw.(*stdlib.Conn).Conn().SendBatch(ctx, &batch).Close() })
 }

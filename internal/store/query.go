@@ -24,7 +24,7 @@ func (s *Store) snapshot(ctx context.Context, read func(Reader) error) error {
 		return err
 	}
 	defer r.conn.discard()
-	if err := r.script(s.dialect.snapshot()); err != nil {
+	if _, err := r.run(s.dialect.snapshot()); err != nil {
 		return err
 	}
 	return read(r)
@@ -81,6 +81,22 @@ func (r Reader) each(visit func(*sql.Rows) error, query string, args ...any) err
 		}
 	}
 	return r.fail(rows.Err())
+}
+
+// run returns how many rows a statement changed.
+func (r Reader) run(query string, args ...any) (int64, error) {
+	ctx, cancel := r.store.dialect.bound(r.ctx)
+	defer cancel()
+	statement, err := r.statement(ctx, query)
+	if err != nil {
+		return 0, r.fail(err)
+	}
+	result, err := statement.ExecContext(ctx, args...)
+	if err != nil {
+		return 0, r.fail(err)
+	}
+	changed, err := result.RowsAffected()
+	return changed, r.fail(err)
 }
 
 // all returns every row of a query.

@@ -70,7 +70,7 @@ func (sqliteDialect) prepare(ctx context.Context, on connection, query string) (
 	return on.PrepareContext(ctx, query)
 }
 
-func (sqliteDialect) begin() string    { return "BEGIN IMMEDIATE" }
+func (sqliteDialect) begin() []string  { return []string{"BEGIN IMMEDIATE"} }
 func (sqliteDialect) snapshot() string { return "BEGIN" }
 func (sqliteDialect) shared() bool     { return false }
 

@@ -40,7 +40,7 @@ type dialect interface {
 	// prepare readies a query that has ? placeholders.
 	prepare(ctx context.Context, on connection, query string) (statement, error)
 	// begin opens a transaction that no other writer can overtake.
-	begin() string
+	begin() []string
 	// snapshot opens a transaction whose reads are all of one moment.
 	snapshot() string
 	// bound returns the context that statements run under.

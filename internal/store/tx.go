@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"time"
 
 	"github.com/notewire/notewire/note"
@@ -52,39 +53,37 @@ func (tx *Tx) guard() error {
 	return tx.post("SAVEPOINT write")
 }
 
-// post runs a statement now or, on PostgreSQL, before the next one whose answer
-// is needed. Its failure ends the transaction either way, so nobody can tell.
+// post runs a statement now or, on PostgreSQL, together with the next one whose
+// answer is needed. Its failure ends the transaction either way.
 func (tx *Tx) post(query string, args ...any) error {
 	if !tx.store.dialect.shared() {
 		_, err := tx.run(query, args...)
 		return err
 	}
 	tx.store.statements.Add(1)
-	if tx.conn.pipeline.add(query, args) < longestPipeline {
-		return nil
-	}
-	return tx.flush()
+	return tx.pipelined(func(ctx context.Context, conn *pipelinedConn) error { return conn.post(ctx, query, args) })
 }
 
-func (tx *Tx) flush() error {
+func (tx *Tx) pipelined(use func(context.Context, *pipelinedConn) error) error {
 	ctx, cancel := tx.store.dialect.bound(tx.ctx)
 	defer cancel()
-	return tx.fail(tx.conn.pipeline.send(ctx, tx.conn.Conn))
+	return tx.fail(tx.conn.Raw(func(raw any) error { return use(ctx, raw.(*pipelinedConn)) }))
 }
 
-func (tx *Tx) run(query string, args ...any) (int64, error) {
-	ctx, cancel := tx.store.dialect.bound(tx.ctx)
-	defer cancel()
-	statement, err := tx.statement(ctx, query)
-	if err != nil {
-		return 0, tx.fail(err)
+// open begins the transaction, and finds the log's head.
+func (tx *Tx) open() (err error) {
+	for _, statement := range tx.store.dialect.begin() {
+		if err := tx.post(statement); err != nil {
+			return err
+		}
 	}
-	result, err := statement.ExecContext(ctx, args...)
-	if err != nil {
-		return 0, tx.fail(err)
+	if tx.store.dialect.shared() {
+		// The writes must be judged by every revocation that precedes them in the log.
+		tx.base, err = tx.store.follower.catchUp(tx.Reader)
+	} else {
+		tx.base, err = head(tx.Reader)
 	}
-	changed, err := result.RowsAffected()
-	return changed, tx.fail(err)
+	return err
 }
 
 // commit ends the transaction, and tells the other nodes of its rows.
@@ -94,8 +93,8 @@ func (tx *Tx) commit() (err error) {
 			return err
 		}
 	}
-	if err = tx.post("COMMIT"); err == nil {
-		err = tx.flush()
+	if err = tx.post("COMMIT"); err == nil && tx.store.dialect.shared() {
+		err = tx.pipelined(func(ctx context.Context, conn *pipelinedConn) error { return conn.flush(ctx) })
 	}
 	if err != nil && !tx.store.dialect.refused(err) {
 		return inDoubt(err)

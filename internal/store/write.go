@@ -91,16 +91,10 @@ func (s *Store) begin(conn *heldConn) (*Tx, error) {
 			return tx, err
 		}
 	}
-	err := tx.script(s.dialect.begin())
-	if err != nil && conn != nil {
+	err := tx.open()
+	if conn != nil && conn.failure != nil {
 		conn.discard()
 		return s.begin(nil)
-	}
-	if err == nil && s.dialect.shared() {
-		// The writes must be judged by every revocation that precedes them in the log.
-		tx.base, err = s.follower.catchUp(tx.Reader)
-	} else if err == nil {
-		tx.base, err = head(tx.Reader)
 	}
 	return tx, err
 }
