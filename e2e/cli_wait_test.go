@@ -68,7 +68,7 @@ func TestWaitFollowPrintsEachNoteOnceAcrossRestarts(t *testing.T) {
 			write()
 			sh.hub.Kill()
 			// This time the hub comes back on another port.
-			hubtest.Spawn(t, sh.command("serve", "--listen", "127.0.0.1:0"))
+			hubtest.Spawn(t, sh.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, sh.hub.StorageFlags()...)...))
 			hubtest.Eventually(t, "the hub is back", func() bool { return hubtest.Run(t, sh.command("ls")).Status == 0 })
 			sh.ok("put", "last.md")
 			awaitLastLine(t, wait, "CREATE\tlast.md")

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Store is one hub's database.
@@ -23,6 +24,7 @@ type Store struct {
 	readers, writer *sql.DB
 	prepared        sync.Map // query → statement on readers
 	statements      atomic.Int64
+	onCommit        atomic.Pointer[func(time.Duration)]
 
 	jobs    chan *job
 	closing chan struct{}
@@ -94,6 +96,10 @@ func (s *Store) Close() error {
 
 // Statements counts the SQL statements run so far.
 func (s *Store) Statements() int64 { return s.statements.Load() }
+
+// OnCommit has observe told how long each transaction that added log rows took,
+// from its start until it was on disk.
+func (s *Store) OnCommit(observe func(time.Duration)) { s.onCommit.Store(&observe) }
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error {

@@ -60,7 +60,7 @@ func (s *Store) writeLoop() {
 // writeBatch commits first and the jobs that queue up behind it. It returns the
 // connection to use next.
 func (s *Store) writeBatch(conn *heldConn, first *job) *heldConn {
-	batch := []*job{first}
+	batch, started := []*job{first}, time.Now()
 	tx, err := s.begin(conn)
 	if err == nil {
 		batch, err = s.fill(tx, first)
@@ -69,6 +69,9 @@ func (s *Store) writeBatch(conn *heldConn, first *job) *heldConn {
 		err = tx.commit()
 	}
 	if err == nil {
+		if observe := s.onCommit.Load(); observe != nil && len(tx.rows) > 0 {
+			(*observe)(time.Since(started))
+		}
 		s.follower.committed(s, tx.rows)
 	} else if tx.conn != nil {
 		tx.conn.discard()
