@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 
+	"github.com/notewire/notewire/graph/exec"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/hub"
 )
@@ -33,4 +34,33 @@ func (r mutationResolver) Acknowledge(ctx context.Context, consumer, cursor stri
 
 func (r mutationResolver) RemoveConsumer(ctx context.Context, name string) (bool, error) {
 	return r.Hub.RemoveConsumer(ctx, auth.FromContext(ctx), name)
+}
+
+type consumerResolver struct{ *Resolver }
+
+// Consumer returns the resolvers of a consumer's fields.
+func (r *Resolver) Consumer() exec.ConsumerResolver { return consumerResolver{r} }
+
+// lag spends so much that one response can show each of a reader's consumers in
+// full, but aliases cannot multiply the work.
+func (r consumerResolver) lag(ctx context.Context, consumer *hub.Consumer) (hub.Lag, error) {
+	if err := spend(ctx, r.Hub.Limits().MaxPageBytes/r.Hub.Limits().MaxConsumers); err != nil {
+		return hub.Lag{}, err
+	}
+	return consumer.CountLag()
+}
+
+func (r consumerResolver) Lag(ctx context.Context, consumer *hub.Consumer) (int, error) {
+	lag, err := r.lag(ctx, consumer)
+	return lag.Changes, err
+}
+
+func (r consumerResolver) LagIsPartial(ctx context.Context, consumer *hub.Consumer) (bool, error) {
+	lag, err := r.lag(ctx, consumer)
+	return lag.Partial, err
+}
+
+func (r consumerResolver) Reset(ctx context.Context, consumer *hub.Consumer) (bool, error) {
+	lag, err := r.lag(ctx, consumer)
+	return lag.Reset, err
 }

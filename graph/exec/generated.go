@@ -32,7 +32,9 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	AnswerPage() AnswerPageResolver
 	Change() ChangeResolver
+	Consumer() ConsumerResolver
 	Mutation() MutationResolver
 	Note() NoteResolver
 	NoteList() NoteListResolver
@@ -53,8 +55,17 @@ type ComplexityRoot struct {
 
 // region    ************************** generated!.gotpl **************************
 
+type AnswerPageResolver interface {
+	Answers(ctx context.Context, obj *model.AnswerPage) ([]*model.Answer, error)
+}
 type ChangeResolver interface {
 	Actor(ctx context.Context, obj *note.Change) (*string, error)
+}
+type ConsumerResolver interface {
+	Lag(ctx context.Context, obj *model.Consumer) (int, error)
+
+	LagIsPartial(ctx context.Context, obj *model.Consumer) (bool, error)
+	Reset(ctx context.Context, obj *model.Consumer) (bool, error)
 }
 type MutationResolver interface {
 	UpdateNotes(ctx context.Context, edits []*note.Edit, idempotencyKey *string) (*model.UpdateResult, error)
@@ -79,6 +90,7 @@ type MutationResolver interface {
 	Publish(ctx context.Context, topic string, fields any, body string, idempotencyKey *string) (*model.UpdateResult, error)
 	Acknowledge(ctx context.Context, consumer string, cursor string) (bool, error)
 	RemoveConsumer(ctx context.Context, name string) (bool, error)
+	Ask(ctx context.Context, path string, question string, answer *string, kb *string) (string, error)
 	CreateWatch(ctx context.Context, watch model.WatchInput) (*model.Watch, error)
 	EnableWatch(ctx context.Context, id string, reason *string) (*model.Watch, error)
 	DisableWatch(ctx context.Context, id string, reason *string) (*model.Watch, error)
@@ -122,6 +134,7 @@ type QueryResolver interface {
 	Peers(ctx context.Context) ([]*model.Peer, error)
 	PeerPreview(ctx context.Context, name string, first int, after *string) (*model.NoteList, error)
 	Readers(ctx context.Context, path string) ([]*model.NoteReader, error)
+	Answers(ctx context.Context, path string, cursor string, answer *string, kb *string, waitSeconds int) (*model.AnswerPage, error)
 	Search(ctx context.Context, query string, first int, kbs []string) (*federation.SearchResult, error)
 	SimilarNotes(ctx context.Context, path string, first int, kb *string) ([]*model.SearchHit, error)
 	Watches(ctx context.Context, all bool) ([]*model.Watch, error)
@@ -851,6 +864,63 @@ type Consumer {
   updatedAt: Time!
 }
 `, BuiltIn: false},
+	{Name: "../agents.graphqls", Input: `extend type Query {
+  "What has answered a question since a cursor. Pass the arguments that ` + "`" + `ask` + "`" + ` got."
+  answers(
+    "The question's note."
+    path: String!
+    "From ` + "`" + `ask` + "`" + `, or the last ` + "`" + `nextCursor` + "`" + `."
+    cursor: String!
+    "A glob for the notes that answer."
+    answer: String
+    "The remote knowledge base that has those notes."
+    kb: String
+    "With no answer yet, waits this long for one, or as long as the hub allows."
+    waitSeconds: Int! = 0
+  ): AnswerPage!
+}
+
+extend type Mutation {
+  "Appends a question to a note, and returns the cursor from which ` + "`" + `answers` + "`" + ` misses nothing."
+  ask(
+    "The note, which is created if it is missing."
+    path: String!
+    "The text to append."
+    question: String!
+    "A glob for the notes that will answer. Without it, the answer is what is added to this note."
+    answer: String
+    "The remote knowledge base that will have those notes."
+    kb: String
+  ): String!
+}
+
+"The end of one wait for answers."
+type AnswerPage {
+  "One for each note that answered. Empty if the time ran out."
+  answers: [Answer!]!
+  "Where to go on waiting."
+  nextCursor: String!
+  "More changes are ready."
+  hasMore: Boolean!
+  "The feed was reset, so an answer may have been missed."
+  reset: Boolean!
+}
+
+"An answer to a question."
+type Answer {
+  "The note that it is in."
+  path: String!
+  "The lines that were added to the question's note, or the whole of any other note."
+  text: String!
+}
+
+extend type Consumer {
+  "Counting stopped short of the head, so the lag may be greater."
+  lagIsPartial: Boolean!
+  "Its next pages include a reset."
+  reset: Boolean!
+}
+`, BuiltIn: false},
 	{Name: "../live.graphqls", Input: `extend type Subscription {
   "The result of ` + "`" + `notes` + "`" + `: at once, and again whenever its notes, their versions or its count differ."
   liveNotes(
@@ -1172,6 +1242,30 @@ func (ec *executionContext) childFields_Access(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Access", field.Name)
 }
 
+func (ec *executionContext) childFields_Answer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "path":
+		return ec.fieldContext_Answer_path(ctx, field)
+	case "text":
+		return ec.fieldContext_Answer_text(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Answer", field.Name)
+}
+
+func (ec *executionContext) childFields_AnswerPage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "answers":
+		return ec.fieldContext_AnswerPage_answers(ctx, field)
+	case "nextCursor":
+		return ec.fieldContext_AnswerPage_nextCursor(ctx, field)
+	case "hasMore":
+		return ec.fieldContext_AnswerPage_hasMore(ctx, field)
+	case "reset":
+		return ec.fieldContext_AnswerPage_reset(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AnswerPage", field.Name)
+}
+
 func (ec *executionContext) childFields_Change(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "event":
@@ -1220,6 +1314,10 @@ func (ec *executionContext) childFields_Consumer(ctx context.Context, field grap
 		return ec.fieldContext_Consumer_lag(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Consumer_updatedAt(ctx, field)
+	case "lagIsPartial":
+		return ec.fieldContext_Consumer_lagIsPartial(ctx, field)
+	case "reset":
+		return ec.fieldContext_Consumer_reset(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Consumer", field.Name)
 }
@@ -1756,6 +1854,44 @@ func (ec *executionContext) field_Mutation_addKb_args(ctx context.Context, rawAr
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_ask_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "path",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["path"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "question",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["question"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "answer",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["answer"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "kb",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["kb"] = arg3
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createApiKey_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2279,6 +2415,52 @@ func (ec *executionContext) field_Query___type_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["name"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_answers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "path",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["path"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "cursor",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["cursor"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "answer",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["answer"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "kb",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["kb"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "waitSeconds",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["waitSeconds"] = arg4
 	return args, nil
 }
 
@@ -2868,6 +3050,148 @@ func (ec *executionContext) fieldContext_Access_kbs(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Access", field, false, false, "String")
 }
 
+func (ec *executionContext) _Answer_path(ctx context.Context, field graphql.CollectedField, obj *model.Answer) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Answer_path(ctx, field)
+		},
+
+		obj.Path,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Answer_path(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Answer", field, false, false, "String")
+}
+
+func (ec *executionContext) _Answer_text(ctx context.Context, field graphql.CollectedField, obj *model.Answer) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Answer_text(ctx, field)
+		},
+
+		obj.Text,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_Answer_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Answer", field, false, false, "String")
+}
+
+func (ec *executionContext) _AnswerPage_answers(ctx context.Context, field graphql.CollectedField, obj *model.AnswerPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AnswerPage_answers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AnswerPage().Answers(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Answer) graphql.Marshaler {
+			return ec.marshalNAnswer2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐAnswerᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AnswerPage_answers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AnswerPage",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Answer(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _AnswerPage_nextCursor(ctx context.Context, field graphql.CollectedField, obj *model.AnswerPage) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AnswerPage_nextCursor(ctx, field)
+		},
+
+		obj.NextCursor,
+
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_AnswerPage_nextCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AnswerPage", field, false, false, "String")
+}
+
+func (ec *executionContext) _AnswerPage_hasMore(ctx context.Context, field graphql.CollectedField, obj *model.AnswerPage) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AnswerPage_hasMore(ctx, field)
+		},
+
+		obj.HasMore,
+
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_AnswerPage_hasMore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AnswerPage", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _AnswerPage_reset(ctx context.Context, field graphql.CollectedField, obj *model.AnswerPage) (ret graphql.Marshaler) {
+	return resolveValue(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AnswerPage_reset(ctx, field)
+		},
+
+		obj.Reset,
+
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+
+		true)
+
+}
+func (ec *executionContext) fieldContext_AnswerPage_reset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AnswerPage", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Change_event(ctx context.Context, field graphql.CollectedField, obj *note.Change) (ret graphql.Marshaler) {
 	return resolveValue(
 		ctx,
@@ -3218,25 +3542,26 @@ func (ec *executionContext) fieldContext_Consumer_cursor(_ context.Context, fiel
 }
 
 func (ec *executionContext) _Consumer_lag(ctx context.Context, field graphql.CollectedField, obj *model.Consumer) (ret graphql.Marshaler) {
-	return resolveValue(
+	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.fieldContext_Consumer_lag(ctx, field)
 		},
-
-		obj.Lag,
-
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Consumer().Lag(ctx, obj)
+		},
+		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
 			return ec.marshalNInt2int(ctx, selections, v)
 		},
-
-		true)
-
+		true,
+		true,
+	)
 }
 func (ec *executionContext) fieldContext_Consumer_lag(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Consumer", field, false, false, "Int")
+	return graphql.NewScalarFieldContext("Consumer", field, true, true, "Int")
 }
 
 func (ec *executionContext) _Consumer_updatedAt(ctx context.Context, field graphql.CollectedField, obj *model.Consumer) (ret graphql.Marshaler) {
@@ -3259,6 +3584,52 @@ func (ec *executionContext) _Consumer_updatedAt(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_Consumer_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Consumer", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Consumer_lagIsPartial(ctx context.Context, field graphql.CollectedField, obj *model.Consumer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Consumer_lagIsPartial(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Consumer().LagIsPartial(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Consumer_lagIsPartial(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Consumer", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _Consumer_reset(ctx context.Context, field graphql.CollectedField, obj *model.Consumer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Consumer_reset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Consumer().Reset(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Consumer_reset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Consumer", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Credential_id(ctx context.Context, field graphql.CollectedField, obj *model.Credential) (ret graphql.Marshaler) {
@@ -4922,6 +5293,50 @@ func (ec *executionContext) fieldContext_Mutation_removeConsumer(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_removeConsumer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_ask(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_ask(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().Ask(ctx, fc.Args["path"].(string), fc.Args["question"].(string), fc.Args["answer"].(*string), fc.Args["kb"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_ask(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_ask_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6610,6 +7025,50 @@ func (ec *executionContext) fieldContext_Query_readers(ctx context.Context, fiel
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_readers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_answers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_answers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Answers(ctx, fc.Args["path"].(string), fc.Args["cursor"].(string), fc.Args["answer"].(*string), fc.Args["kb"].(*string), fc.Args["waitSeconds"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.AnswerPage) graphql.Marshaler {
+			return ec.marshalNAnswerPage2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐAnswerPage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_answers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AnswerPage(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_answers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -10000,6 +10459,94 @@ func (ec *executionContext) _Access(ctx context.Context, sel ast.SelectionSet, o
 	return out
 }
 
+var answerImplementors = []string{"Answer"}
+
+func (ec *executionContext) _Answer(ctx context.Context, sel ast.SelectionSet, obj *model.Answer) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, answerImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.DeferredGroup{}
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Answer")
+		case "path":
+			out.Values[i] = ec._Answer_path(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "text":
+			out.Values[i] = ec._Answer_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var answerPageImplementors = []string{"AnswerPage"}
+
+func (ec *executionContext) _AnswerPage(ctx context.Context, sel ast.SelectionSet, obj *model.AnswerPage) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, answerPageImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.DeferredGroup{}
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("AnswerPage")
+		case "answers":
+			resolveNow(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._AnswerPage_answers(ctx, field, obj)
+				})
+
+		case "nextCursor":
+			out.Values[i] = ec._AnswerPage_nextCursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "hasMore":
+			out.Values[i] = ec._AnswerPage_hasMore(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "reset":
+			out.Values[i] = ec._AnswerPage_reset(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var changeImplementors = []string{"Change"}
 
 func (ec *executionContext) _Change(ctx context.Context, sel ast.SelectionSet, obj *note.Change) graphql.Marshaler {
@@ -10137,23 +10684,39 @@ func (ec *executionContext) _Consumer(ctx context.Context, sel ast.SelectionSet,
 		case "name":
 			out.Values[i] = ec._Consumer_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "cursor":
 			out.Values[i] = ec._Consumer_cursor(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "lag":
-			out.Values[i] = ec._Consumer_lag(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
+			resolveNow(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Consumer_lag(ctx, field, obj)
+				})
+
 		case "updatedAt":
 			out.Values[i] = ec._Consumer_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "lagIsPartial":
+			resolveNow(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Consumer_lagIsPartial(ctx, field, obj)
+				})
+
+		case "reset":
+			resolveNow(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Consumer_reset(ctx, field, obj)
+				})
+
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -10686,6 +11249,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "removeConsumer":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_removeConsumer(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ask":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_ask(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -11228,6 +11798,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_readers(ctx, field)
+				})
+		case "answers":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_answers(ctx, field)
 				})
 		case "search":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -12218,6 +12794,38 @@ func (ec *executionContext) marshalNAccess2ᚖgithubᚗcomᚋnotewireᚋn
 func (ec *executionContext) unmarshalNAccessInput2githubᚗcomᚋnotewireᚋnotewireᚋaclᚐRules(ctx context.Context, v any) (acl.Rules, error) {
 	res, err := ec.unmarshalInputAccessInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNAnswer2ᚕᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐAnswerᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Answer) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNAnswer2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐAnswer(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNAnswer2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐAnswer(ctx context.Context, sel ast.SelectionSet, v *model.Answer) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Answer!")
+		return graphql.Null
+	}
+	return ec._Answer(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNAnswerPage2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐAnswerPage(ctx context.Context, sel ast.SelectionSet, v *model.AnswerPage) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "AnswerPage!")
+		return graphql.Null
+	}
+	return ec._AnswerPage(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/auth"
@@ -14,19 +13,8 @@ import (
 	"github.com/notewire/notewire/note"
 )
 
-const (
-	lagPages = 10
-	// Each scope is a reader of its own, so a minter's scopes share a larger cap too.
-	scopesPerMinter = 100
-)
-
-// Consumer is a cursor that the hub keeps for a reader, under a name.
-type Consumer struct {
-	Name      string
-	Cursor    *string
-	Lag       int
-	UpdatedAt time.Time
-}
+// Each scope is a reader of its own, so a minter's scopes share a larger cap too.
+const scopesPerMinter = 100
 
 // consumerOwner returns the reader that consumers are kept for.
 func consumerOwner(ctx context.Context, session *auth.Session) (string, error) {
@@ -73,9 +61,13 @@ func (h *Hub) checkConsumerCap(tx *store.Tx, owner string) error {
 	if err := note.CheckLimit("the number of your consumers", own+1, h.limits.MaxConsumers, "max-consumers"); err != nil {
 		return err
 	}
-	minter, _, _ := strings.Cut(owner, "/")
-	scoped, err := tx.CountConsumers(minter+"/", minter+"0")
-	if err != nil || minter == owner {
+	minter, _, isScoped := strings.Cut(owner, "/")
+	if !isScoped {
+		return nil
+	}
+	// A scope's digest is base64, all of which sorts before the tilde.
+	scoped, err := tx.CountConsumers(minter+"/", minter+"/~")
+	if err != nil {
 		return err
 	}
 	return note.CheckLimit("the number of consumers of this minter's tokens", scoped+1, scopesPerMinter*h.limits.MaxConsumers, "max-consumers")
@@ -88,26 +80,46 @@ func (h *Hub) Resume(ctx context.Context, session *auth.Session, name string, qu
 	if err != nil {
 		return err
 	}
-	if _, err := h.check(*query); err != nil {
+	r, err := h.check(*query)
+	if err != nil {
 		return err
 	}
 	stored, err := h.store.Reader(ctx).Consumer(owner, name)
 	if err == nil && (stored == nil || !sameFeed(stored, query)) {
-		err = h.changeConsumer(ctx, owner, name, func(old *store.Consumer) store.Consumer {
-			stored = &store.Consumer{Cursor: query.Cursor, From: query.From, Filter: query.Filter}
-			if old != nil {
-				stored.Cursor, stored.UpdatedAt = old.Cursor, old.UpdatedAt
-			}
-			if stored.Cursor == "" && query.From == note.Now {
-				stored.Cursor = h.Head().String()
-			}
-			return *stored
-		})
+		stored, err = h.enrol(ctx, owner, name, *query, r.cursor)
 	}
 	if err == nil && query.Cursor == "" {
 		query.Cursor = stored.Cursor
 	}
 	return err
+}
+
+// enrol stores a consumer's feed, and its starting point if it has none.
+func (h *Hub) enrol(ctx context.Context, owner, name string, query FeedQuery, cursor note.Cursor) (*store.Consumer, error) {
+	consumer := store.Consumer{From: query.From, Filter: query.Filter}
+	if query.Cursor != "" {
+		// Only this log's own cursors are stored, so that any two can be ordered.
+		if known, err := h.knows(ctx, cursor); err != nil {
+			return nil, err
+		} else if known {
+			consumer.Cursor = query.Cursor
+		}
+	}
+	err := h.changeConsumer(ctx, owner, name, func(old *store.Consumer) store.Consumer {
+		switch {
+		case old == nil:
+		case query.From == note.Beginning && !sameFeed(old, &query):
+			// Its copy was of other notes, so it needs a new snapshot.
+			consumer.Cursor, consumer.UpdatedAt = "", old.UpdatedAt
+		default:
+			consumer.Cursor, consumer.UpdatedAt = old.Cursor, old.UpdatedAt
+		}
+		if consumer.Cursor == "" && query.From == note.Now {
+			consumer.Cursor = h.Head().String()
+		}
+		return consumer
+	})
+	return &consumer, err
 }
 
 func sameFeed(c *store.Consumer, query *FeedQuery) bool {
@@ -139,8 +151,7 @@ func (h *Hub) Acknowledge(ctx context.Context, session *auth.Session, name, text
 			changed = *old
 		}
 		previous, _ := note.ParseCursor(changed.Cursor) // It was checked when it was stored.
-		known, _ := h.knows(ctx, previous)
-		if stands = !known || !precedes(cursor, previous); stands {
+		if stands = !precedes(cursor, previous); stands {
 			changed.Cursor = text
 		}
 		return changed
@@ -164,33 +175,4 @@ func (h *Hub) RemoveConsumer(ctx context.Context, session *auth.Session, name st
 		return err
 	})
 	return removed, err
-}
-
-// Consumers lists the caller's consumers, each with the changes that wait for it.
-func (h *Hub) Consumers(ctx context.Context, session *auth.Session) ([]Consumer, error) {
-	owner, err := consumerOwner(ctx, session)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := h.store.Reader(ctx).Consumers(owner)
-	if err != nil {
-		return nil, err
-	}
-	consumers := make([]Consumer, len(stored))
-	for i, c := range stored {
-		consumers[i] = Consumer{Name: c.Name, UpdatedAt: c.UpdatedAt}
-		if c.Cursor != "" {
-			consumers[i].Cursor = &c.Cursor
-		}
-		query := FeedQuery{Cursor: c.Cursor, From: c.From, Filter: c.Filter, Limit: h.limits.MaxPageRows}
-		for pages, more := 0, true; more && pages < lagPages; pages++ {
-			page, err := h.Changes(ctx, session, query, 0)
-			if err != nil {
-				return nil, err
-			}
-			consumers[i].Lag += len(page.Changes)
-			query.Cursor, more = page.NextCursor, page.HasMore
-		}
-	}
-	return consumers, nil
 }

@@ -126,7 +126,7 @@ func (e *editor) save(occupant store.Occupant, next *draft) error {
 				next.entry.Path, subgraph).With("path", next.entry.Path)
 		}
 	}
-	if err := e.checkTopic(next); err != nil {
+	if err := e.checkTopic(before.Path, next); err != nil {
 		return err
 	}
 	next.entry.Actor = e.writer.Name

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/store"
@@ -112,19 +113,24 @@ func (h *Hub) Publish(ctx context.Context, session *auth.Session, topic string, 
 	if !writer.CanWrite(messagePath(topic, 0)) {
 		return nil, note.Errorf(note.Forbidden, "you may not publish to %q; ask an admin for the write glob %s**", topic, note.TopicFolder(topic))
 	}
-	set, isObject := fields.(map[string]any)
-	if fields != nil && !isObject {
-		return nil, note.Errorf(note.BadInput, `fields is not an object; write it like {"status": "new"}`)
-	}
-	content := body
-	if len(set) > 0 {
-		frontMatter, err := note.SetFields("", set, nil)
-		if err != nil {
-			return nil, err
-		}
-		content = frontMatter + body
+	content, err := messageContent(fields, body)
+	if err != nil {
+		return nil, err
 	}
 	return h.write(ctx, session, key, []string{topic, content}, func(e *editor) error { return e.publish(topic, content) })
+}
+
+func messageContent(fields any, body string) (string, error) {
+	set, isObject := fields.(map[string]any)
+	if fields != nil && !isObject {
+		return "", note.Errorf(note.BadInput, `fields is not an object; write it like {"status": "new"}`)
+	}
+	frontMatter, err := note.SetFields("", set, nil)
+	// A body that looks like front matter must not set fields, such as a subgraph.
+	if frontMatter == "" && strings.HasPrefix(strings.TrimPrefix(body, "\uFEFF"), "---") {
+		frontMatter = "---\n---\n"
+	}
+	return frontMatter + body, err
 }
 
 func (e *editor) publish(name, content string) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/maypok86/otter/v2"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/note"
 )
 
@@ -21,6 +23,8 @@ const (
 	// schemaCacheBytes counts a schema's text, of which its compiled form is a multiple.
 	schemaCacheBytes = 1 << 20
 	mostViolations   = 10
+	// These leave room for every float64.
+	mostDigits, mostExponentDigits = 400, 3
 )
 
 func newSchemaCache() *otter.Cache[string, *jsonschema.Schema] {
@@ -62,29 +66,39 @@ func (h *Hub) checkSchema(schema any) (string, error) {
 	return string(text), nil
 }
 
-// checkTopic holds a version in a topic's folder to that topic's schema.
-func (e *editor) checkTopic(next *draft) error {
+// checkTopic holds a version in a topic's folder to that topic's schema. before is
+// the path that the note had, if any.
+func (e *editor) checkTopic(before string, next *draft) error {
 	path := next.entry.Path
-	inTopics, isMessage := strings.CutPrefix(path, "topics/")
-	name, _, inFolder := strings.Cut(inTopics, "/")
-	if !isMessage || !inFolder {
+	root, inRoot, _ := strings.Cut(path, "/")
+	folder, _, inFolder := strings.Cut(inRoot, "/")
+	if !inFolder || !strings.EqualFold(root, "topics") {
 		return nil
 	}
-	topic, err := e.tx.Topic(name)
-	if err != nil || topic == nil || topic.Schema == "" {
+	topic, err := e.tx.Topic(note.Label(folder))
+	switch {
+	case err != nil || topic == nil:
 		return err
+	case strings.HasPrefix(path, note.TopicFolder(topic.Name)):
+		return e.hub.checkMessage(topic, path, next.text.Document())
+	case path == before:
+		return nil
 	}
-	schema, err := e.hub.schemas.Get(context.Background(), topic.Schema, otter.LoaderFunc[string, *jsonschema.Schema](compileSchema))
+	// Such a note would pass for a message, but escape the schema and reach no subscriber.
+	return note.Errorf(note.PathConflict, "the folder of %q differs from the topic's folder %q only in letter case; use that spelling",
+		path, note.TopicFolder(topic.Name)).With("path", path)
+}
+
+func (h *Hub) checkMessage(topic *store.Topic, path string, document *note.Document) error {
+	if topic.Schema == "" {
+		return nil
+	}
+	schema, err := h.schemas.Get(context.Background(), topic.Schema, otter.LoaderFunc[string, *jsonschema.Schema](compileSchema))
 	if err != nil {
 		return err
 	}
-	document := next.text.Document()
-	var violations []violation
-	if len(document.Fields) == 0 && len(document.Warnings) > 0 {
-		violations = []violation{{Message: document.Warnings[0]}}
-	} else if invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(document.Fields)); ok {
-		violations = collectViolations(nil, invalid)
-	} else {
+	violations := findViolations(schema, document)
+	if len(violations) == 0 {
 		return nil
 	}
 	slices.SortStableFunc(violations, func(a, b violation) int { return strings.Compare(a.Field, b.Field) })
@@ -93,7 +107,7 @@ func (e *editor) checkTopic(next *draft) error {
 	for _, v := range violations {
 		faults = append(faults, strings.TrimPrefix(v.Field+": "+v.Message, ": "))
 	}
-	return note.Errorf(note.SchemaViolation, "%q does not meet the schema of the topic %q (%s); correct its front matter", path, name, strings.Join(faults, "; ")).
+	return note.Errorf(note.SchemaViolation, "%q does not meet the schema of the topic %q (%s); correct its front matter", path, topic.Name, strings.Join(faults, "; ")).
 		With("path", path).With("field", violations[0].Field).With("violations", violations)
 }
 
@@ -104,6 +118,42 @@ type violation struct {
 	Message string `json:"message"`
 }
 
+func findViolations(schema *jsonschema.Schema, document *note.Document) []violation {
+	if len(document.Fields) == 0 && len(document.Warnings) > 0 {
+		return []violation{{Message: document.Warnings[0]}}
+	}
+	if field, found := vastNumber(document.Fields); found {
+		return []violation{{Field: fmt.Sprintf("%.200s", field), Message: "is a number too long, large or small to check; put it in quotes"}}
+	}
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(document.Fields)); ok {
+		return collectViolations(nil, invalid)
+	}
+	return nil
+}
+
+// vastNumber finds a number such as 1e999999. The validator would work out all
+// of its digits, while every other write waits.
+func vastNumber(value any) (field string, found bool) {
+	switch value := value.(type) {
+	case json.Number:
+		_, exponent, _ := strings.Cut(strings.ToLower(string(value)), "e")
+		return "", len(value) > mostDigits || len(strings.TrimLeft(exponent, "+-0")) > mostExponentDigits
+	case []any:
+		for i, item := range value {
+			if field, found := vastNumber(item); found {
+				return strings.TrimSuffix(strconv.Itoa(i)+"/"+field, "/"), true
+			}
+		}
+	case map[string]any:
+		for name, item := range value {
+			if field, found := vastNumber(item); found {
+				return strings.TrimSuffix(name+"/"+field, "/"), true
+			}
+		}
+	}
+	return "", false
+}
+
 func collectViolations(found []violation, invalid *jsonschema.ValidationError) []violation {
 	for _, cause := range invalid.Causes {
 		found = collectViolations(found, cause)
@@ -112,7 +162,8 @@ func collectViolations(found []violation, invalid *jsonschema.ValidationError) [
 		return found
 	}
 	add := func(text string, field ...string) {
-		found = append(found, violation{Field: strings.Join(slices.Concat(invalid.InstanceLocation, field), "/"), Message: fmt.Sprintf("%.200s", text)})
+		way := strings.Join(slices.Concat(invalid.InstanceLocation, field), "/")
+		found = append(found, violation{Field: fmt.Sprintf("%.200s", way), Message: fmt.Sprintf("%.200s", text)})
 	}
 	switch fault := invalid.ErrorKind.(type) {
 	case *kind.Required:
