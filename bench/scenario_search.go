@@ -18,6 +18,7 @@ func init() {
 			{unit: "ms at p95 for that word by a reader of 1,000 notes", lowerIsBetter: true},
 			{unit: "ms at p95 for a rare and a common word", lowerIsBetter: true},
 			{unit: "ms at p95 for similar notes", lowerIsBetter: true},
+			{unit: "ms for the commonest word, the first time", lowerIsBetter: true},
 			{unit: "notes/s indexed for the first search"},
 			{unit: "MB resident at the peak", lowerIsBetter: true},
 		},
@@ -69,6 +70,10 @@ func searchAmong(notes int) func(*run) ([]float64, error) {
 			return nil, err
 		}
 		common := commonest(5)
+		cold, err := r.timed(func() error { return h.search(h.writer, common[0]) })
+		if err != nil {
+			return nil, err
+		}
 		for _, ask := range []func(i int) error{
 			func(i int) error { return h.search(h.writer, planted(i)) },
 			func(i int) error { return h.search(narrow, planted(i)) },
@@ -86,7 +91,7 @@ func searchAmong(notes int) func(*run) ([]float64, error) {
 			figures = append(figures, p95)
 		}
 		_, peak, err := resident(h.pid())
-		return append(figures, float64(notes)/indexing.Seconds(), peak/1e6), err
+		return append(figures, milliseconds(cold), float64(notes)/indexing.Seconds(), peak/1e6), err
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/maypok86/otter/v2"
+
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/catalog"
 	"github.com/notewire/notewire/internal/markdown"
@@ -38,7 +40,8 @@ const (
 // the catalog and not from the log, which spares it versions that are already
 // replaced, and makes a pruned log no special case.
 type index struct {
-	once sync.Once
+	once    sync.Once
+	holders *otter.Cache[indexKey, holders]
 	// turn is held by whoever fills the index: RunIndex, or a reader who needs it now.
 	turn chan struct{}
 	// complete is the newest view of which every note is indexed.
@@ -73,7 +76,7 @@ func (h *Hub) indexUpTo(ctx context.Context, position int64, giveWay func() bool
 	if view := x.complete.Load(); view != nil && view.Position >= position {
 		return view, nil
 	}
-	x.once.Do(func() { x.turn = make(chan struct{}, 1) })
+	x.once.Do(func() { x.turn, x.holders = make(chan struct{}, 1), newHolderCache() })
 	select {
 	case x.turn <- struct{}{}:
 		defer func() { <-x.turn }()

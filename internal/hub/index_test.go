@@ -63,7 +63,7 @@ func (h indexedHub) expectHits(query string, want int) {
 
 func (h indexedHub) expectIndexed(key string, want ...int64) {
 	h.t.Helper()
-	got, err := h.store.Reader(h.t.Context()).Holding(key, false)
+	got, err := h.store.Reader(h.t.Context()).Holding(key, false, 0)
 	if h.check(err); !slices.Equal(got, want) {
 		h.t.Errorf("the versions with %q are %v, want %v", key, got, want)
 	}
@@ -123,5 +123,24 @@ func TestTheEndOfALargeNoteIsFound(t *testing.T) {
 		h := newIndexedHub(t, db)
 		h.put("large.md", "first "+content.String()+"very last")
 		h.expectHits(`first "very last"`, 1)
+	})
+}
+
+func TestACommonWordFollowsWrites(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, db *store.Store) {
+		h := newIndexedHub(t, db)
+		edits := make([]note.Edit, fewestHoldersToCache)
+		for i := range edits {
+			edits[i].Upsert = &note.UpsertEdit{Path: fmt.Sprint(i, ".md"), Content: "usual"}
+		}
+		edits[0].Upsert.Content += " rare"
+		h.edit(edits...)
+		h.expectHits("rare usual", 1)
+		h.put("1.md", "usual rare")
+		h.put("2.md", "rare")
+		h.expectHits("rare usual", 2)
+		h.put("0.md", "rare")
+		h.expectHits("rare usual", 1)
+		h.expectHits("usual", 10)
 	})
 }

@@ -83,7 +83,7 @@ func (h *Hub) Backlinks(ctx context.Context, session *auth.Session, entry *note.
 	if err != nil {
 		return nil, err
 	}
-	versions = slices.DeleteFunc(versions, func(version int64) bool { return index.Readable(version) == nil })
+	versions = slices.DeleteFunc(slices.Clone(versions), func(version int64) bool { return index.Readable(version) == nil })
 
 	// These link to a note of this name. Which one that is depends on the reader.
 	var sources []*note.Entry

@@ -6,7 +6,6 @@ import (
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/search"
-	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/note"
 )
 
@@ -28,14 +27,14 @@ type Hit struct {
 type readerIndex struct {
 	gate
 	ctx context.Context
-	db  *store.Store
+	hub *Hub
 }
 
 func (x readerIndex) Holding(key string, prefix bool) ([]int64, error) {
 	if err := x.ctx.Err(); err != nil {
 		return nil, err
 	}
-	return x.db.Reader(x.ctx).Holding(key, prefix)
+	return x.hub.holding(x.ctx, indexKey{key, prefix}, x.view.Position)
 }
 
 func (x readerIndex) Readable(version int64) *note.Entry { return x.pass(x.view.WithVersion(version)) }
@@ -43,7 +42,7 @@ func (x readerIndex) Notes() iter.Seq[*note.Entry]       { return x.readable(x.v
 
 func (h *Hub) readerIndex(ctx context.Context, session *auth.Session) (readerIndex, error) {
 	g, err := h.indexedGate(ctx, session)
-	return readerIndex{g, ctx, h.store}, err
+	return readerIndex{g, ctx, h}, err
 }
 
 // Search returns the readable notes that best match what someone typed.

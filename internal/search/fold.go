@@ -28,8 +28,11 @@ func fold(written string) string {
 	if r, size := utf8.DecodeRuneInString(written); size == len(written) && isFolded(r) {
 		return written
 	}
+	if strings.ContainsFunc(written, func(r rune) bool { return !isSimple(r) }) {
+		written = norm.NFKD.String(note.Fold(norm.NFKC.String(written)))
+	}
 	var plain strings.Builder
-	for _, r := range norm.NFKD.String(note.Fold(norm.NFKC.String(written))) {
+	for _, r := range written {
 		switch replacement, replaced := plainLetters[r]; {
 		case replaced:
 			plain.WriteString(replacement)
@@ -53,6 +56,9 @@ func fold(written string) string {
 func isFolded(r rune) bool {
 	return 'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ー' || 0x4E00 <= r && r <= 0x9FFF || 0xAC00 <= r && r <= 0xD7A3
 }
+
+// isSimple reports a common letter with no case to fold and nothing to decompose.
+func isSimple(r rune) bool { return 'ا' <= r && r <= 'ي' || 'а' <= r && r <= 'я' && r != 'й' }
 
 // isAccent reports whether a mark is one that writers may leave out: those of
 // Latin, Greek, Cyrillic, Hebrew and Arabic, but not the vowels of Indic scripts.

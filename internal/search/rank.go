@@ -25,7 +25,7 @@ const (
 // Index is the search index as one reader sees it.
 type Index interface {
 	// Holding returns, in rising order, the versions that have a key, or with prefix
-	// one that starts so. Not all of them need be readable.
+	// one that starts so. Not all of them need be readable. The list is not changed.
 	Holding(key string, prefix bool) ([]int64, error)
 	// Readable returns the note whose present version this is, if the reader may see it.
 	Readable(version int64) *note.Entry
@@ -49,9 +49,12 @@ func (q Query) Rank(index Index) ([]Ranked, error) {
 		if err != nil {
 			return nil, err
 		}
-		rarities[i] = math.Log(1 + common/float64(max(1, len(newest(index, holding)))))
+		// Rarity only weighs terms against each other.
+		if rarities[i] = 1; len(lookups) > 1 {
+			rarities[i] = math.Log(1 + common/float64(max(1, len(newest(index, holding)))))
+		}
 		if i > 0 {
-			holding = slices.DeleteFunc(holding, func(version int64) bool { return !has(versions, version) })
+			holding = intersect(versions, holding)
 		}
 		if versions = holding; len(versions) == 0 {
 			return nil, nil
@@ -83,6 +86,13 @@ func bestFirst(ranked []Ranked) []Ranked {
 		return cmp.Compare(b.Note.Version, a.Note.Version)
 	})
 	return ranked
+}
+
+func intersect(a, b []int64) []int64 {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(version int64) bool { return !has(b, version) })
 }
 
 func has(versions []int64, version int64) bool {

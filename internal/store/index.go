@@ -77,17 +77,17 @@ func (r Reader) IndexedVersions() ([]int64, error) {
 	return r.numbers("SELECT string_agg(CAST(version AS TEXT), ' ') FROM index_versions")
 }
 
-// Holding returns, in rising order, the indexed versions that have a key or, with
-// prefix, one that starts so.
-func (r Reader) Holding(key string, prefix bool) ([]int64, error) {
-	query, pattern, star := "SELECT group_concat(rowid, ' ') FROM index_keys WHERE index_keys MATCH ?", `"`+key+`"`, "*"
+// Holding returns, in rising order, the indexed versions after a position that have
+// a key or, with prefix, one that starts so.
+func (r Reader) Holding(key string, prefix bool, after int64) ([]int64, error) {
+	query, pattern, star := "SELECT group_concat(rowid, ' ') FROM index_keys WHERE index_keys MATCH ? AND rowid > ?", `"`+key+`"`, "*"
 	if r.onPostgres() {
-		query, pattern, star = "SELECT string_agg(CAST(version AS TEXT), ' ') FROM index_keys WHERE keys @@ CAST(CAST(? AS TEXT) AS TSQUERY)", "'"+key+"'", ":*"
+		query, pattern, star = "SELECT string_agg(CAST(version AS TEXT), ' ') FROM index_keys WHERE keys @@ CAST(CAST(? AS TEXT) AS TSQUERY) AND version > ?", "'"+key+"'", ":*"
 	}
 	if prefix {
 		pattern += star
 	}
-	return r.numbers(query, pattern)
+	return r.numbers(query, pattern, after)
 }
 
 // numbers reads a set that comes as one text, which costs far less than a row each.
