@@ -18,7 +18,9 @@ type allowance struct {
 	mu           sync.Mutex
 	limit, spent int
 	loaded       int
-	texts        map[int64]*hub.Text
+	// failure keeps every other row of a list from trying the database again.
+	failure error
+	texts   map[int64]*hub.Text
 }
 
 // One cause can fail every row of a page.
@@ -54,6 +56,9 @@ func (r *Resolver) text(ctx context.Context, entry *note.Entry) (*hub.Text, erro
 	if text := a.texts[entry.Version]; text != nil {
 		return text, nil
 	}
+	if a.failure != nil {
+		return nil, a.failure
+	}
 	wanted := []*note.Entry{entry}
 	a.loaded += entry.Size
 	if err := note.CheckLimit("the size in bytes of the notes that this answer reads", a.loaded, a.limit, "max-page-bytes"); err != nil {
@@ -66,6 +71,8 @@ func (r *Resolver) text(ctx context.Context, entry *note.Entry) (*hub.Text, erro
 	}
 	texts, err := r.Hub.Texts(ctx, wanted...)
 	if err != nil {
+		// The cause is logged once, with the first error.
+		a.failure = note.Errorf(note.Unavailable, "the note's text could not be loaded; try again shortly")
 		return nil, err
 	}
 	if a.texts == nil {

@@ -149,7 +149,10 @@ func TestTitle(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                       "Name",
 		"\uFEFF# One\r\n":                        "One",
-		"text\n\n### Three ###\n# One":           "Three",
+		"text\n\n### Three ###\n# One":           "One",
+		"\r\n ### Three ###\n# One":              "Three",
+		"text\n\n## Section\n\nOther\n---":       "Name",
+		"Two\n---\n# One":                        "Two",
 		"# C#":                                   "C#",
 		"#tag\n####### seven\n#\n# #":            "Name",
 		"```sh\n# comment\n```\n# After":         "After",

@@ -8,11 +8,13 @@ import (
 const maxTitleRunes = 300
 
 // firstHeading returns the text of the first heading outside code and comments.
+// Below level 1 it must open the note: further down it names only a section.
 // It reads lines and builds no tree, because every write passes through here.
 func firstHeading(body string) string {
 	var fence string     // the run of ` or ~ that opened a code block
 	var paragraph string // the body from the start of the present paragraph
 	inComment := false
+	opening := len(strings.TrimLeft(body, " \t\r\n"))
 	for rest := body; rest != ""; {
 		here := rest
 		var line string
@@ -20,8 +22,9 @@ func firstHeading(body string) string {
 		text := strings.TrimLeft(line, " \t")
 		indent := line[:len(line)-len(text)]
 		text = strings.TrimRight(text, " \t")
-		above, heading := paragraph, ""
+		above, heading, start := paragraph, "", here
 		paragraph = ""
+		topLevel := false
 		switch {
 		case text == "":
 		case inComment:
@@ -37,20 +40,20 @@ func firstHeading(body string) string {
 		case strings.HasPrefix(text, "<!--"):
 			inComment = !strings.Contains(text, "-->")
 		case text[0] == '#' && len(run(text)) <= 6 && startsWithBlank(text[len(run(text)):]):
-			heading = text[len(run(text)):]
+			heading, topLevel = text[len(run(text)):], len(run(text)) == 1
 			if open := strings.TrimRight(heading, "#"); strings.TrimRight(open, " \t") != open {
 				heading = open
 			}
 		case (text[0] == '=' || text[0] == '-') && run(text) == text:
 			if above != "" && !opensBlock(above) {
-				heading = above[:len(above)-len(here)]
+				heading, topLevel, start = above[:len(above)-len(here)], text[0] == '=', above
 			}
 		case above == "" || opensBlock(text):
 			paragraph = here
 		default:
 			paragraph = above
 		}
-		if title := oneLine(heading); title != "" {
+		if title := oneLine(heading); title != "" && (topLevel || len(start) >= opening) {
 			return title
 		}
 	}

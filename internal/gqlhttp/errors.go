@@ -18,7 +18,7 @@ import (
 func Present(err error) *gqlerror.Error {
 	coded, ok := errors.AsType[*note.Error](err)
 	switch {
-	case ok && (coded.Code == note.Unavailable || coded.Code == note.DiskFull):
+	case ok && err.Error() != coded.Message:
 		slog.Warn("a request failed", "code", coded.Code, "error", err)
 	case ok:
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
