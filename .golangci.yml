@@ -29,6 +29,16 @@ linters:
           allow:
             - github.com/notewire/notewire/note
             - github.com/notewire/notewire/web
+        search:
+          list-mode: lax
+          files: ["${base-path}/internal/search/*.go", "!$test"]
+          deny: *layer
+          allow:
+            - github.com/notewire/notewire/note
+            - github.com/notewire/notewire/web
+            - github.com/notewire/notewire/acl
+            - github.com/notewire/notewire/internal/markdown
+            - github.com/notewire/notewire/internal/datadir
         notebus:
           list-mode: lax
           files: ["${base-path}/notebus/*.go", "${base-path}/internal/catalog/*.go", "${base-path}/internal/store/*.go", "${base-path}/internal/client/*.go", "!$test"]
@@ -39,6 +49,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
         auth:
           list-mode: lax
           files: ["${base-path}/internal/auth/*.go", "!$test"]
@@ -49,6 +60,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/store
             - github.com/notewire/notewire/internal/client
@@ -62,6 +74,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/catalog
             - github.com/notewire/notewire/internal/store
@@ -77,6 +90,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/store
             - github.com/notewire/notewire/internal/client
@@ -92,6 +106,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/store
             - github.com/notewire/notewire/internal/client
@@ -108,6 +123,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/store
             - github.com/notewire/notewire/internal/client
@@ -127,6 +143,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/store
             - github.com/notewire/notewire/internal/client
@@ -147,6 +164,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/store
             - github.com/notewire/notewire/internal/client
@@ -160,7 +178,7 @@ linters:
             - github.com/notewire/notewire/internal/gqlhttp
         graph:
           list-mode: lax
-          files: ["${base-path}/graph/*.go", "${base-path}/internal/mcp/*.go", "!$test"]
+          files: ["${base-path}/graph/*.go", "${base-path}/internal/mcp/*.go", "${base-path}/internal/metrics/*.go", "!$test"]
           deny: *layer
           allow:
             - github.com/notewire/notewire/note
@@ -168,6 +186,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/store
             - github.com/notewire/notewire/internal/client
@@ -191,6 +210,7 @@ linters:
             - github.com/notewire/notewire/acl
             - github.com/notewire/notewire/internal/markdown
             - github.com/notewire/notewire/internal/datadir
+            - github.com/notewire/notewire/internal/search
             - github.com/notewire/notewire/notebus
             - github.com/notewire/notewire/internal/store
             - github.com/notewire/notewire/internal/client
@@ -205,6 +225,7 @@ linters:
             - github.com/notewire/notewire/internal/sse
             - github.com/notewire/notewire/graph
             - github.com/notewire/notewire/internal/mcp
+            - github.com/notewire/notewire/internal/metrics
         sql:
           list-mode: lax
           files: ["$all", "!${base-path}/internal/store/**", "!${base-path}/bench/**", "!$test"]
