@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -35,7 +36,7 @@ func OpenPostgres(ctx context.Context, address string) (*Store, error) {
 		return nil, err
 	}
 	if err := s.start(ctx); err != nil {
-		return nil, fmt.Errorf("open the PostgreSQL database: %w", err)
+		return nil, fmt.Errorf("open the PostgreSQL database: %w", withPoolerAdvice(err))
 	}
 	return s, nil
 }
@@ -67,7 +68,7 @@ func checkDatabase(ctx context.Context, db *sql.DB, config *pgx.ConnConfig) erro
 	err := db.QueryRowContext(ctx, "SELECT current_setting('server_encoding'), pg_is_in_recovery(), current_schema()").Scan(&encoding, &standby, &schema)
 	switch {
 	case err != nil:
-		return fmt.Errorf("cannot use the PostgreSQL database %q; check the URL, and that the server runs and has that database: %w", config.Database, err)
+		return fmt.Errorf("cannot use the PostgreSQL database %q; check the URL, and that the server runs and has that database: %w", config.Database, withPoolerAdvice(err))
 	case encoding != "UTF8":
 		return fmt.Errorf("the database %q has the encoding %s; make one with: createdb --template template0 --encoding UTF8 NAME", config.Database, encoding)
 	case standby:
@@ -122,14 +123,33 @@ func (d postgresDialect) bound(context.Context) (context.Context, context.Cancel
 }
 
 func (postgresDialect) explain(err error) error {
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == "53100" {
+	if hasState(err, stateDiskFull) {
 		return diskFull(err)
 	}
-	return unavailable(err)
+	return unavailable(withPoolerAdvice(err))
 }
 
 // refused is false for FATAL too, which can strike a commit that waits for a standby.
 func (postgresDialect) refused(err error) bool {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && failure.SeverityUnlocalized == "ERROR"
+}
+
+// The SQLSTATE codes that get words of their own.
+const (
+	stateDiskFull           = "53100"
+	stateDuplicateStatement = "42P05"
+	stateUnknownStatement   = "26000"
+)
+
+func hasState(err error, states ...string) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && slices.Contains(states, failure.Code)
+}
+
+func withPoolerAdvice(err error) error {
+	if hasState(err, stateDuplicateStatement, stateUnknownStatement) {
+		return fmt.Errorf("%w; behind a pooler that lacks prepared statements, add default_query_exec_mode=exec to the database URL", err)
+	}
+	return err
 }

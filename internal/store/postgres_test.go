@@ -201,6 +201,30 @@ func TestANodeFailsForGoodWhenTheLogChangesUnderIt(t *testing.T) {
 	}
 }
 
+func TestAPoolerThatLosesPreparedStatementsIsNamed(t *testing.T) {
+	t.Parallel()
+	db := storetest.Postgres(t, pgtest.New(t).URL)
+	put(t, db, "a", "")
+	err := db.Write(t.Context(), func(tx *store.Tx) error { return errors.Join(tx.Exec("DEALLOCATE ALL"), save("b", "")(tx)) })
+	if !strings.Contains(fmt.Sprint(err), "default_query_exec_mode=exec") {
+		t.Errorf("the write returned %v", err)
+	}
+}
+
+func TestANodeThatStallsInAWriteLosesTheLock(t *testing.T) {
+	t.Parallel()
+	database := pgtest.New(t)
+	stuck, other := storetest.Postgres(t, database.URL), storetest.Postgres(t, database.URL)
+	w, release := follow(t, other), hold(t, stuck, save("stuck", ""))
+	check(t, receive(t, "the other node's write", later(t, other, save("other", ""))))
+	if err := release(); note.CodeOf(err) != note.Unavailable {
+		t.Errorf("the stuck write returned %v", err)
+	}
+	put(t, stuck, "afterwards", "")
+	check(t, other.Refresh(t.Context()))
+	w.want(t, "other", "afterwards")
+}
+
 func TestHubsInTwoSchemasAreApart(t *testing.T) {
 	t.Parallel()
 	database := pgtest.New(t)
