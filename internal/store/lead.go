@@ -56,7 +56,6 @@ func (l *leadership) enter(s *Store) (leave func()) {
 	l.entry.Lock()
 	defer l.entry.Unlock()
 	if l.callers++; l.callers == 1 {
-		l.begin(nil)
 		ctx, cancel := context.WithCancel(context.Background())
 		var campaigning sync.WaitGroup
 		campaigning.Go(func() { l.campaign(ctx, s) })
@@ -77,6 +76,9 @@ func (l *leadership) enter(s *Store) (leave func()) {
 func (l *leadership) present() (term context.Context, begun <-chan struct{}) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.begun == nil {
+		l.begun = make(chan struct{})
+	}
 	return l.term, l.begun
 }
 
@@ -86,7 +88,7 @@ func (l *leadership) begin(term context.Context) {
 	if l.begun != nil {
 		close(l.begun)
 	}
-	l.term, l.begun = term, make(chan struct{})
+	l.term, l.begun = term, nil
 }
 
 func (l *leadership) campaign(ctx context.Context, s *Store) {

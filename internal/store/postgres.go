@@ -106,9 +106,12 @@ func (postgresDialect) prepare(_ context.Context, on connection, query string) (
 
 // begin overrides the server's defaults that would break a promise: statements
 // must see what was committed while they waited for the lock, a commit must be on
-// disk, and a node that freezes must not keep the lock.
+// disk, and a node that freezes must not keep the lock. One that vanishes halfway
+// through sending does not count as idle, so TCP has to find it.
 func (postgresDialect) begin() []string {
 	return []string{"BEGIN ISOLATION LEVEL READ COMMITTED", `SELECT set_config('idle_in_transaction_session_timeout', '15s', true),
+		set_config('tcp_keepalives_idle', '5', true), set_config('tcp_keepalives_interval', '2', true),
+		set_config('tcp_keepalives_count', '5', true), set_config('tcp_user_timeout', '15000', true),
 		CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END,
 		pg_advisory_xact_lock(` + logLock + `)`}
 }

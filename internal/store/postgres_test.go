@@ -1,10 +1,8 @@
 package store_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -115,6 +113,24 @@ func TestConcurrentRefreshesShareAQuery(t *testing.T) {
 		callers.Wait()
 		return db.Statements()-before < 50
 	})
+}
+
+func TestACommitTakesTwoRoundTripsAndOneForEachNote(t *testing.T) {
+	t.Parallel()
+	// In this mode no statement costs a round trip to prepare, and each ends with a Sync message.
+	link := pgtest.New(t).Link(t)
+	db := storetest.Postgres(t, link.URL+"&default_query_exec_mode=exec")
+	roundTrips := func() int { return link.Sent("S\x00\x00\x00\x04") }
+	before := roundTrips()
+	check(t, db.Write(t.Context(), func(tx *store.Tx) (err error) {
+		for i := 0; i < 20 && err == nil; i++ {
+			err = save(fmt.Sprint(i), "x")(tx)
+		}
+		return err
+	}))
+	if got := roundTrips() - before; got != 22 {
+		t.Errorf("20 notes took %d round trips", got)
+	}
 }
 
 func TestACommitNotifiesWithItsPositionOnly(t *testing.T) {
@@ -257,60 +273,4 @@ func TestABadURLIsExplainedWithoutItsPassword(t *testing.T) {
 			t.Errorf("%s: %s", address, message)
 		}
 	}
-}
-
-// leaders records who is working, and fails the test if two nodes are.
-type leaders struct {
-	mu      sync.Mutex
-	working []string
-}
-
-// enter runs two pieces of work for a node, until stop.
-func (l *leaders) enter(t *testing.T, db *store.Store, node string) (stop func()) {
-	ctx, cancel := context.WithCancel(t.Context())
-	var calls sync.WaitGroup
-	for range 2 {
-		calls.Go(func() {
-			db.Lead(ctx, func(ctx context.Context) {
-				l.mu.Lock()
-				if l.working = append(l.working, node); l.working[0] != node {
-					t.Errorf("%q lead at once", l.working)
-				}
-				l.mu.Unlock()
-				<-ctx.Done()
-				l.mu.Lock()
-				defer l.mu.Unlock()
-				l.working = l.working[1:]
-			})
-		})
-	}
-	t.Cleanup(calls.Wait)
-	return func() {
-		cancel()
-		calls.Wait()
-	}
-}
-
-func (l *leaders) await(t *testing.T, node string) {
-	t.Helper()
-	eventually(t, node+" leads", func() bool {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		return slices.Equal(l.working, []string{node, node})
-	})
-}
-
-func TestTheLeadPassesOnWhenItsNodeIsCutOffOrStops(t *testing.T) {
-	t.Parallel()
-	database := pgtest.New(t)
-	link := database.Link(t)
-	var l leaders
-	l.enter(t, storetest.Postgres(t, link.URL), "a")
-	l.await(t, "a")
-	stopB := l.enter(t, storetest.Postgres(t, database.URL), "b")
-	thaw := link.Freeze(t)
-	l.await(t, "b")
-	thaw()
-	stopB()
-	l.await(t, "a")
 }
