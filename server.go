@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/notewire/notewire/federation"
 	"github.com/notewire/notewire/graph"
@@ -20,6 +22,7 @@ import (
 	"github.com/notewire/notewire/internal/hub"
 	"github.com/notewire/notewire/internal/live"
 	"github.com/notewire/notewire/internal/mcp"
+	"github.com/notewire/notewire/internal/metrics"
 	"github.com/notewire/notewire/internal/sse"
 	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/internal/watch"
@@ -92,7 +95,11 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 		return nil, err
 	}
 	started.add(db.Close)
-	credentials, err := auth.Open(ctx, db, options.Limits, dir.WriteKey, options.NewAdminKey)
+	newKey := false
+	credentials, err := auth.Open(ctx, db, options.Limits, func(key string) error {
+		newKey = true
+		return dir.WriteKey(key)
+	}, options.NewAdminKey)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +110,11 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 	kbs := federation.NewKbs(credentials, notes)
 	watches := watch.New(db, credentials, notes, kbs)
 	resolver := &graph.Resolver{Hub: notes, Auth: credentials, Kbs: kbs, Live: live.New(notes), Watches: watches}
-	stopLoops := background(notes.Run, notes.RunIndex, kbs.Run, watches.Run)
+	loops := []func(context.Context){notes.Run, notes.RunIndex, kbs.Run, watches.Run}
+	if options.Keep > 0 {
+		loops = append(loops, func(ctx context.Context) { db.Keep(ctx, time.Duration(options.Keep)) })
+	}
+	stopLoops := background(loops...)
 	started.add(stopLoops)
 
 	listener, err := httpapi.Listen(ctx, options.Listen, options.TLSCert, options.TLSKey)
@@ -125,6 +136,7 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 		Auth: credentials, Database: db, Limits: options.Limits,
 		PublicURL: resolver.PublicURL, AllowedOrigins: options.AllowOrigin,
 		GraphQL: resolver.Handler(streams), MCP: mcp.Handler(notes, kbs, watches, options.Version), App: web.Handler(),
+		Metrics: metrics.New(db, credentials, notes, watches, options.Version),
 	}
 	if api.PeerGraphQL, err = resolver.PeerHandler(); err != nil {
 		return nil, err
@@ -134,12 +146,13 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 		return nil, err
 	}
 	server := &cli.Server{URL: resolver.PublicURL, Outdated: db.Failed(), Stop: started.close}
-	code, err := credentials.FirstSignInCode(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if code != "" {
-		server.SignInLink = auth.SignInLink(resolver.PublicURL, code)
+	// Otherwise a hub that is only used by API would put a live link into its service's log at every start.
+	if newKey || options.OnTerminal {
+		if code, err := credentials.FirstSignInCode(ctx); err != nil {
+			slog.Warn("could not make a sign-in link", "error", err) // A full disk must not stop reads.
+		} else if code != "" {
+			server.SignInLink = auth.SignInLink(resolver.PublicURL, code)
+		}
 	}
 	server.Failed = listener.Serve(handler)
 	withdraw, err := dir.Announce(listener.LocalURL)

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
+	"github.com/prometheus/common/model"
 
 	"github.com/notewire/notewire/internal/datadir"
 	"github.com/notewire/notewire/internal/folder"
@@ -28,17 +30,34 @@ type ServeOptions struct {
 	AllowOrigin []string      `placeholder:"ORIGIN" help:"Let pages from this origin call the hub with a token. * allows all."`
 	TLSCert     string        `name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve HTTPS and HTTP/2 with this certificate chain."`
 	TLSKey      string        `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
+	Keep        Period        `placeholder:"DURATION" help:"Prune changes, replaced versions and removed notes after this long, such as 30d (default: keep all)."`
 	NewAdminKey bool          `help:"Write a new API key to admin.key, for a hub whose keys are lost."`
 	Heartbeat   time.Duration `default:"15s" help:"How often an idle stream shows that it is alive."`
 
 	note.Limits `group:"Limits:"`
 	// Version is the release that is running.
 	Version string `kong:"-"`
+	// OnTerminal is set if a person reads the greeting.
+	OnTerminal bool `kong:"-"`
+}
+
+// Period is a length of time that may be given in days, weeks or years too.
+type Period time.Duration
+
+// UnmarshalText refuses 0, which could mean to keep all or to keep nothing.
+func (p *Period) UnmarshalText(text []byte) error {
+	period, err := model.ParseDuration(strings.ToLower(string(text)))
+	// 6M may be meant as months, and pruning cannot be undone.
+	if err != nil || time.Duration(period) < time.Second || strings.Contains(string(text), "M") {
+		return fmt.Errorf("%q is not a time of at least 1s; write a whole number and one of y, w, d, h, m (minutes) and s, such as 30d", text)
+	}
+	*p = Period(period)
+	return nil
 }
 
 // Server is a hub that has started.
 type Server struct {
-	// URL is where it is reached. SignInLink is set while no admin has signed in.
+	// URL is where it is reached. SignInLink may be set while no admin has signed in.
 	URL, SignInLink string
 	// Failed gets an error if it stops by itself, and Outdated if its database was
 	// restored or pruned under it, so that it must start again.
@@ -65,7 +84,7 @@ func (c *serveCommand) Run(ctx context.Context, start StartFunc) (err error) {
 	if c.LogFormat == "json" {
 		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, options)))
 	}
-	c.Version = Version
+	c.Version, c.OnTerminal = Version, isTerminal(os.Stdout)
 	server, err := start(ctx, c.ServeOptions)
 	if err != nil {
 		return err

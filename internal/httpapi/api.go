@@ -18,6 +18,12 @@ type Database interface {
 	Refresh(ctx context.Context) error
 }
 
+// Metrics answers scrapes, and counts the calls of peers.
+type Metrics interface {
+	http.Handler
+	CountPeers(next http.Handler) http.Handler
+}
+
 // API is the parts that the routes lead to.
 type API struct {
 	Auth     *auth.Service
@@ -28,6 +34,9 @@ type API struct {
 	AllowedOrigins []string
 
 	GraphQL, PeerGraphQL, MCP, App http.Handler
+	Metrics                        Metrics
+
+	rooms rooms
 }
 
 // Handler returns every route.
@@ -37,17 +46,19 @@ func (a *API) Handler() (http.Handler, error) {
 		return nil, err
 	}
 	guarded := func(next http.Handler) http.Handler { return origins.guard(a.authenticate(origins, next)) }
+	a.rooms = newRooms(a.Limits)
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", guarded(a.GraphQL))
-	mux.Handle("/mcp", guarded(a.MCP))
-	mux.Handle("/peer/graphql", a.authenticatePeer(a.PeerGraphQL))
+	mux.Handle("/mcp", paced(guarded(a.MCP)))
+	mux.Handle("/peer/graphql", a.Metrics.CountPeers(a.authenticatePeer(a.PeerGraphQL)))
 	mux.Handle("/peer/schema", guarded(managersOnly(a.PeerGraphQL)))
+	mux.Handle("/metrics", paced(guarded(managersOnly(a.Metrics))))
 	mux.Handle("/debug/pprof/", guarded(managersOnly(profiles())))
 	mux.HandleFunc("/signin", a.signIn)
 	mux.Handle("POST /signout", origins.guard(a.signOut(origins)))
 	mux.HandleFunc("GET /healthz", a.health)
-	mux.Handle("/", a.App)
-	return mux, nil
+	mux.Handle("/", paced(a.App))
+	return promptBodies(mux), nil
 }
 
 func refuse(w http.ResponseWriter, r *http.Request, err error) {

@@ -6,14 +6,12 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/federation"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/gqlhttp"
 	"github.com/notewire/notewire/note"
 )
-
-// Callers who cannot write have no use for a large body.
-const readOnlyBodyBytes = 1 << 20
 
 // authenticate puts the caller's session into the request. A credential that
 // does not check out is refused, and never treated as none.
@@ -24,14 +22,15 @@ func (a *API) authenticate(origins *origins, next http.Handler) http.Handler {
 		if err == nil {
 			session, err = a.session(w, r, origins)
 		}
+		var reader *acl.Reader
 		if err == nil {
-			err = a.boundBody(w, r, session.Credential() != "")
+			reader, err = session.Reader(r.Context())
 		}
 		if err != nil {
 			refuse(w, r, err)
 			return
 		}
-		next.ServeHTTP(w, r.WithContext(auth.NewContext(r.Context(), session)))
+		a.rooms.of(reader).admit(w, r, func() { next.ServeHTTP(w, r.WithContext(auth.NewContext(r.Context(), session))) })
 	})
 }
 
@@ -72,18 +71,6 @@ func bearer(r *http.Request) (string, error) {
 	return token, nil
 }
 
-func (a *API) boundBody(w http.ResponseWriter, r *http.Request, mayWrite bool) error {
-	limit := int64(a.Limits.MaxRequestBytes)
-	if !mayWrite {
-		limit = min(limit, int64(readOnlyBodyBytes+a.Limits.MaxQueryBytes))
-	}
-	if r.ContentLength > limit {
-		return gqlhttp.TooLarge(limit)
-	}
-	r.Body = http.MaxBytesReader(w, r.Body, limit)
-	return nil
-}
-
 // authenticatePeer admits only peers, each by a token for this very body.
 func (a *API) authenticatePeer(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -92,23 +79,24 @@ func (a *API) authenticatePeer(next http.Handler) http.Handler {
 			gqlhttp.Refuse(w, r, http.StatusMethodNotAllowed, note.Errorf(note.BadInput, "a peer's token signs the body, so use POST"))
 			return
 		}
-		session, err := a.peerSession(w, r)
+		token, err := bearer(r)
 		if err != nil {
 			refuse(w, r, err)
 			return
 		}
-		next.ServeHTTP(w, r.WithContext(auth.NewContext(r.Context(), session)))
+		// Until its body is read, a peer cannot be told from a stranger.
+		a.rooms.readers.admit(w, r, func() {
+			session, err := a.peerSession(w, r, token)
+			if err != nil {
+				refuse(w, r, err)
+				return
+			}
+			next.ServeHTTP(w, r.WithContext(auth.NewContext(r.Context(), session)))
+		})
 	})
 }
 
-func (a *API) peerSession(w http.ResponseWriter, r *http.Request) (*auth.Session, error) {
-	token, err := bearer(r)
-	if err != nil {
-		return nil, err
-	}
-	if err := a.boundBody(w, r, false); err != nil {
-		return nil, err
-	}
+func (a *API) peerSession(w http.ResponseWriter, r *http.Request, token string) (*auth.Session, error) {
 	body, err := gqlhttp.ReadBody(w, r)
 	if err != nil {
 		return nil, err

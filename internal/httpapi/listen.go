@@ -29,7 +29,7 @@ type Listener struct {
 // plain port on loopback too.
 func Listen(ctx context.Context, address, certFile, keyFile string) (*Listener, error) {
 	l := &Listener{server: &http.Server{
-		ReadHeaderTimeout: 10 * time.Second,
+		ReadHeaderTimeout: arrivalTimeout,
 		IdleTimeout:       2 * time.Minute,
 		// A query by GET, escaped, with a scoped token.
 		MaxHeaderBytes: 512 << 10,

@@ -69,6 +69,7 @@ func (h *Hub) feed(ctx context.Context, session *auth.Session, r request, upTo i
 		if still, err := session.Reader(ctx); err != nil || still != reader {
 			continue
 		}
+		h.counts.count(&p, r.cursor)
 		*page = p.page
 		page.NextCursor = p.cursor.String()
 		return p.cursor, nil

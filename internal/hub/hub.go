@@ -26,6 +26,7 @@ type Hub struct {
 	texts   *otter.Cache[int64, *Text]
 	schemas *otter.Cache[string, *jsonschema.Schema]
 	seats   seats
+	counts  counts
 	index   index
 	// stopped closes when Run ends, which sends parked polls home.
 	stopped chan struct{}
