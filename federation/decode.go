@@ -2,11 +2,13 @@ package federation
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"time"
+	"unicode/utf8"
 
 	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/markdown"
@@ -19,6 +21,18 @@ var (
 	hashPattern  = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
+// Bounds on the short texts that describe a note or a grant, which no answer is
+// charged for. Each is what a hub of this kind can send at most, or more.
+const (
+	longestTitle   = 1500
+	longestLabel   = 400
+	mostSubgraphs  = 100
+	longestWarning = 2 << 10
+	mostWarnings   = 10
+	longestRule    = 4 << 10
+	mostRules      = 1000
+)
+
 // decoder turns a kb's untrusted answer into checked values. It checks each
 // element before it reads the next, and goes only as deep as was asked, so an
 // answer cannot cost much more than its own size.
@@ -27,6 +41,19 @@ type decoder struct {
 }
 
 func isNull(raw json.RawMessage) bool { return len(raw) == 0 || string(raw) == "null" }
+
+// texts decodes a list of short strings, which may be left out.
+func texts(what string, raw json.RawMessage, most, longest int) ([]string, error) {
+	if isNull(raw) {
+		return nil, nil
+	}
+	return list(raw, most, func(element json.RawMessage) (text string, err error) {
+		if err = json.Unmarshal(element, &text); err == nil && len(text) > longest {
+			err = fmt.Errorf("a %s is over %d bytes", what, longest)
+		}
+		return text, err
+	})
+}
 
 // list decodes an array of at most `most` elements.
 func list[T any](raw json.RawMessage, most int, decode func(json.RawMessage) (T, error)) ([]T, error) {
@@ -37,7 +64,7 @@ func list[T any](raw json.RawMessage, most int, decode func(json.RawMessage) (T,
 	var items []T
 	for stream.More() {
 		if len(items) == most {
-			return nil, fmt.Errorf("a list has more than the %d elements asked for", most)
+			return nil, fmt.Errorf("a list has more than %d elements", most)
 		}
 		var element json.RawMessage
 		if err := stream.Decode(&element); err != nil {
@@ -66,8 +93,8 @@ func (d decoder) version(path, id, hash string, at time.Time) (*note.Entry, erro
 	if err := d.checkPath(path); err != nil {
 		return nil, err
 	}
-	if !tokenPattern.MatchString(id) || !hashPattern.MatchString(hash) {
-		return nil, fmt.Errorf("%q has no proper versionId or hash", path)
+	if !tokenPattern.MatchString(id) || !hashPattern.MatchString(hash) || at.IsZero() {
+		return nil, fmt.Errorf("%q has no proper versionId, hash or time", path)
 	}
 	return &note.Entry{State: note.State{Path: path}, Hash: hash, At: at, Remote: &note.Remote{VersionID: id}}, nil
 }
@@ -76,8 +103,7 @@ func (d decoder) note(raw json.RawMessage, detail *Detail) (*note.Entry, error) 
 	var sent struct {
 		ID, Path, Title, Hash, VersionID, Type, Content, HTML string
 		UpdatedAt                                             time.Time
-		Subgraphs, Warnings                                   []string
-		Fields, Links, Backlinks                              json.RawMessage
+		Subgraphs, Warnings, Fields, Links, Backlinks         json.RawMessage
 	}
 	if err := json.Unmarshal(raw, &sent); err != nil {
 		return nil, err
@@ -90,12 +116,20 @@ func (d decoder) note(raw json.RawMessage, detail *Detail) (*note.Entry, error) 
 		return nil, fmt.Errorf("%q has no proper id", sent.Path)
 	case detail.Content && note.Hash(sent.Content) != sent.Hash:
 		return nil, fmt.Errorf("the content of %q does not have its hash", sent.Path)
-	case detail.Fields && !bytes.HasPrefix(sent.Fields, []byte("{")):
-		return nil, fmt.Errorf("the fields of %q are not an object", sent.Path)
+	case detail.Fields && !(bytes.HasPrefix(sent.Fields, []byte("{")) && utf8.Valid(sent.Fields)):
+		return nil, fmt.Errorf("the fields of %q are not an object in UTF-8", sent.Path)
+	case len(sent.Title) > longestTitle || len(sent.Type) > longestLabel:
+		return nil, fmt.Errorf("the title or type of %q is too long", sent.Path)
 	}
-	entry.Title, entry.Type, entry.Subgraphs, entry.Size = sent.Title, sent.Type, sent.Subgraphs, len(sent.Content)
 	remote := entry.Remote
-	remote.ID, remote.Content, remote.Fields, remote.Warnings = sent.ID, sent.Content, sent.Fields, sent.Warnings
+	entry.Title, entry.Type, entry.Size = sent.Title, sent.Type, len(sent.Content)
+	remote.ID, remote.Content, remote.Fields = sent.ID, sent.Content, sent.Fields
+	if entry.Subgraphs, err = texts("subgraph", sent.Subgraphs, mostSubgraphs, longestLabel); err != nil {
+		return nil, err
+	}
+	if remote.Warnings, err = texts("warning", sent.Warnings, mostWarnings, longestWarning); err != nil {
+		return nil, err
+	}
 	if detail.HTML {
 		remote.HTML = markdown.Sanitize(sent.HTML)
 	}
@@ -166,11 +200,13 @@ func (d decoder) page(raw json.RawMessage, cursor string, limit int, detail *Det
 
 func (decoder) grant(raw json.RawMessage) (*acl.Access, error) {
 	var viewer struct {
-		Access *struct{ Subgraphs, Read []string }
+		Access *struct{ Subgraphs, Read json.RawMessage }
 	}
 	if err := json.Unmarshal(raw, &viewer); err != nil || viewer.Access == nil {
 		return nil, errors.New("it does not say what it grants")
 	}
+	subgraphs, badSubgraph := texts("subgraph", viewer.Access.Subgraphs, mostRules, longestLabel)
+	globs, badGlob := texts("glob", viewer.Access.Read, mostRules, longestRule)
 	// It is only shown, so it is not compiled.
-	return &acl.Access{Rules: acl.Rules{Subgraphs: viewer.Access.Subgraphs, Read: viewer.Access.Read}}, nil
+	return &acl.Access{Rules: acl.Rules{Subgraphs: subgraphs, Read: globs}}, cmp.Or(badSubgraph, badGlob)
 }

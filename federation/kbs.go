@@ -5,8 +5,7 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/singleflight"
+	"time"
 
 	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/auth"
@@ -25,12 +24,11 @@ type Kbs struct {
 	lifetime context.Context
 	end      context.CancelFunc
 
-	flights singleflight.Group
+	// lanes holds a *lane for each kb's name.
+	lanes   sync.Map
+	flights flights
+	relays  relays
 	fetches atomic.Uint64
-
-	mu     sync.Mutex
-	relays map[relayKey]*relay
-	turns  map[string]chan struct{}
 }
 
 // NewKbs returns a hub's kbs.
@@ -38,10 +36,12 @@ func NewKbs(credentials *auth.Service, notes *hub.Hub) *Kbs {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 2 * callsPerKb
 	transport.MaxResponseHeaderBytes = 64 << 10
+	// A call that times out leaves an HTTP/2 connection open, even a dead one.
+	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 5 * time.Second}
 	lifetime, end := context.WithCancel(context.Background())
 	return &Kbs{
 		auth: credentials, hub: notes, http: &http.Client{Transport: transport}, lifetime: lifetime, end: end,
-		relays: map[relayKey]*relay{}, turns: map[string]chan struct{}{},
+		flights: flights{boarding: map[string]*flight{}}, relays: relays{byKb: map[*store.Kb]map[string]*relay{}},
 	}
 }
 
@@ -84,11 +84,11 @@ func (kb *Kb) probe() *Status {
 }
 
 func (kb *Kb) grant(ctx context.Context) (*acl.Access, error) {
-	return call(ctx, kb.link, "", "{ viewer { access { subgraphs read } } }", client.Variables{}, decoder.grant)
+	return call(ctx, kb.link, question[*acl.Access]{"{ viewer { access { subgraphs read } } }", client.Variables{}, decoder.grant})
 }
 
 func (k *Kbs) describe(stored *store.Kb) *Kb {
-	kb := &Kb{Name: stored.Name, URL: stored.URL, link: link{k, stored}, probeAll: func() {}}
+	kb := &Kb{Name: stored.Name, URL: stored.URL, link: k.linkTo(stored), probeAll: func() {}}
 	kb.status = sync.OnceValue(kb.probe)
 	return kb
 }
@@ -128,9 +128,15 @@ func (k *Kbs) Add(ctx context.Context, session *auth.Session, name, inviteText s
 	}
 	stored := &store.Kb{Name: name, URL: invite.URL, Audience: invite.Audience, Kid: invite.Kid, Secret: invite.Secret}
 	kb := k.describe(stored)
-	if _, err := kb.grant(ctx); err != nil {
+	// Using a rotated invite ends the old one, so this goes on even if the caller leaves.
+	ctx = context.WithoutCancel(ctx)
+	kb.link.pairing.Lock()
+	defer kb.link.pairing.Unlock()
+	access, err := kb.grant(ctx)
+	if err != nil {
 		return nil, err
 	}
+	kb.status = func() *Status { return &Status{Reachable: true, Access: access} }
 	return kb, k.auth.SaveKb(ctx, session, stored)
 }
 

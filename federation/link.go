@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/notewire/notewire/internal/client"
@@ -18,72 +19,79 @@ const (
 	bodyTimeout      = 30 * time.Second
 	// At most this many calls that do not park are under way to one kb.
 	callsPerKb = 16
+	// At most this many large answers of one kb are read and decoded at once.
+	largeAnswersPerKb = 2
 )
 
-// link is the way to one kb. It checks no reader's access.
+// link is the way to one kb, by one invite. It checks no reader's access.
 type link struct {
 	*Kbs
+	*lane
 	kb *store.Kb
 }
 
-func (l link) client() *client.Client {
+// lane bounds what one kb can cost, whichever invite is in use.
+type lane struct {
+	calls, largeAnswers chan struct{}
+	// pairing is held from the first use of a new invite until it is stored.
+	pairing sync.RWMutex
+}
+
+func (k *Kbs) linkTo(kb *store.Kb) link {
+	known, ok := k.lanes.Load(kb.Name)
+	if !ok {
+		known, _ = k.lanes.LoadOrStore(kb.Name, &lane{calls: make(chan struct{}, callsPerKb), largeAnswers: make(chan struct{}, largeAnswersPerKb)})
+	}
+	return link{k, known.(*lane), kb}
+}
+
+// question is a query of the peer schema, with the check of its one root field.
+type question[T any] struct {
+	query     string
+	variables client.Variables
+	decode    func(decoder, json.RawMessage) (T, error)
+}
+
+// ask sends a question, which the kb may hold for wait.
+func ask[T any](ctx context.Context, l link, q question[T], wait time.Duration) (result T, err error) {
 	invite := Invite{Audience: l.kb.Audience, Kid: l.kb.Kid, Secret: l.kb.Secret}
-	limits := l.hub.Limits()
-	return &client.Client{
-		Endpoint: l.kb.URL, HTTP: l.http, AnswerTimeout: firstByteTimeout, BodyTimeout: bodyTimeout,
+	limits, release := l.hub.Limits(), func() {}
+	defer func() { release() }()
+	peer := client.Client{
+		Endpoint: l.kb.URL, HTTP: l.http, AnswerTimeout: firstByteTimeout + wait, BodyTimeout: bodyTimeout,
 		MaxAnswerBytes: 4*max(limits.MaxPageBytes, limits.MaxNoteBytes) + 1<<20,
 		Prepare: func(request *http.Request, body []byte) error {
 			token, err := invite.Sign(body, time.Now())
 			request.Header.Set("Authorization", "Bearer "+token)
 			return err
 		},
+		AdmitLarge: func(ctx context.Context) error {
+			select {
+			case l.largeAnswers <- struct{}{}:
+				release = func() { <-l.largeAnswers }
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		},
 	}
-}
-
-// ask sends one query, which the kb may hold for wait, and checks its one root field.
-func ask[T any](ctx context.Context, l link, query string, variables client.Variables, wait time.Duration, decode func(decoder, json.RawMessage) (T, error)) (result T, err error) {
-	peer := l.client()
-	peer.AnswerTimeout += wait
-	raw, err := client.Call[json.RawMessage](ctx, peer, query, variables)
-	if err == nil {
-		result, err = decode(decoder{limits: l.hub.Limits()}, raw)
+	var data roots
+	if err = peer.Do(ctx, q.query, q.variables, &data); err == nil {
+		result, err = q.decode(decoder{limits: limits}, data.only())
 	}
 	return result, l.explain(err)
 }
 
-// call is ask, shared by all who ask the same at once. Calls share a request
-// only if their epochs are equal too. The result must not be changed.
-func call[T any](ctx context.Context, l link, epoch, query string, variables client.Variables, decode func(decoder, json.RawMessage) (T, error)) (result T, err error) {
-	key, err := json.Marshal([]any{l.kb, epoch, query, variables})
-	if err != nil {
-		return result, err
-	}
-	flight := l.flights.DoChan(string(key), func() (any, error) {
-		turn := l.turn()
-		select {
-		case turn <- struct{}{}:
-			defer func() { <-turn }()
-		case <-time.After(firstByteTimeout):
-			return nil, note.Errorf(note.KbUnavailable, "the kb %q is slow to answer the calls before this one; try again shortly", l.kb.Name)
-		}
-		return ask(l.lifetime, l, query, variables, 0, decode)
-	})
-	select {
-	case landed := <-flight:
-		result, _ = landed.Val.(T)
-		return result, landed.Err
-	case <-ctx.Done():
-		return result, ctx.Err()
-	}
-}
+// roots names the peer schema's root fields, so that decoding skips all others.
+type roots struct{ Viewer, Note, ChangesSince, Search, SimilarNotes json.RawMessage }
 
-func (l link) turn() chan struct{} {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.turns[l.kb.Name] == nil {
-		l.turns[l.kb.Name] = make(chan struct{}, callsPerKb)
+func (r *roots) only() json.RawMessage {
+	for _, field := range []json.RawMessage{r.Viewer, r.Note, r.ChangesSince, r.Search} {
+		if field != nil {
+			return field
+		}
 	}
-	return l.turns[l.kb.Name]
+	return r.SimilarNotes
 }
 
 // explain makes the kb's failure one of this hub's. Above all, the kb's refusal
@@ -101,5 +109,11 @@ func (l link) explain(err error) error {
 	case code != note.BadCursor && code != note.BadInput && code != note.BadPath && code != note.NotFound && code != note.LimitExceeded:
 		code, verb = note.KbInvalid, "gave an answer that cannot be used"
 	}
-	return (&note.Error{Code: code, Message: fmt.Sprintf("the kb %q %s: %v", l.kb.Name, verb, err)}).With("kb", l.kb.Name)
+	failure := (&note.Error{Code: code, Message: fmt.Sprintf("the kb %q %s: %.2500s", l.kb.Name, verb, err.Error())}).With("kb", l.kb.Name)
+	for _, flag := range []string{waitLimit, "max-page-rows"} {
+		if client.PassedLimit(err, flag) {
+			failure = failure.With("limit", flag)
+		}
+	}
+	return failure
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +19,8 @@ import (
 
 // Someone is waiting for a search, so a kb that is slow with its body is given up on early.
 const searchTimeout = 4 * time.Second
+
+const longestSnippet = 16 << 10
 
 var snippetPolicy = bluemonday.NewPolicy().AllowElements("mark")
 
@@ -119,13 +122,13 @@ func (r remote) hits(ctx context.Context, session *auth.Session, query string, v
 		return nil, err
 	}
 	return guarded(ctx, r, session, func(l link) ([]*hub.Hit, error) {
-		return call(ctx, l, "", query, variables, func(d decoder, raw json.RawMessage) ([]*hub.Hit, error) {
+		return call(ctx, l, question[[]*hub.Hit]{query, variables, func(d decoder, raw json.RawMessage) ([]*hub.Hit, error) {
 			raw, err := unwrap(raw)
 			if err != nil {
 				return nil, err
 			}
 			return list(raw, first, func(element json.RawMessage) (*hub.Hit, error) { return r.hit(d, element) })
-		})
+		}})
 	})
 }
 
@@ -137,6 +140,9 @@ func (r remote) hit(d decoder, raw json.RawMessage) (*hub.Hit, error) {
 	}
 	if err := json.Unmarshal(raw, &sent); err != nil {
 		return nil, err
+	}
+	if len(sent.Snippet) > longestSnippet {
+		return nil, fmt.Errorf("a snippet is over %d bytes", longestSnippet)
 	}
 	entry, err := d.note(sent.Note, r.noteDetail())
 	return &hub.Hit{Kb: &r.name, Note: entry, Score: sent.Score, Snippet: snippetPolicy.Sanitize(sent.Snippet)}, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/client"
@@ -52,21 +53,33 @@ type remote struct {
 
 func (r remote) link(ctx context.Context, session *auth.Session) (link, error) {
 	kb, err := r.auth.Kb(ctx, session, r.name)
-	return link{r.Kbs, kb}, err
+	if err != nil {
+		return link{}, err
+	}
+	return r.linkTo(kb), nil
 }
 
+// otherNodeGrace is the time that another node has to store an invite that it has just tried.
+const otherNodeGrace = 300 * time.Millisecond
+
 // guarded runs a call to the kb. It checks the reader before and after, since
-// the call may outlast a revocation.
+// the call may outlast a revocation, and calls again if the kb was replaced meanwhile.
 func guarded[T any](ctx context.Context, r remote, session *auth.Session, fetch func(link) (T, error)) (none T, err error) {
 	l, err := r.link(ctx, session)
-	if err != nil {
-		return none, err
+	for err == nil {
+		result, failure := fetch(l)
+		if note.CodeOf(failure) == note.KbRefused {
+			// The first use of a rotated invite ends the old one, a moment before the new one is stored.
+			rest(ctx, otherNodeGrace, nil)
+			l.pairing.RLock()
+			l.pairing.RUnlock() //nolint:staticcheck // Waiting is all that it is for.
+		}
+		used := l.kb
+		if l, err = r.link(ctx, session); err == nil && l.kb == used {
+			return result, failure
+		}
 	}
-	result, err := fetch(l)
-	if _, denied := r.link(ctx, session); denied != nil {
-		return none, denied
-	}
-	return result, err
+	return none, err
 }
 
 func (r remote) noteDetail() *Detail { return cmp.Or(r.detail, &Detail{}) }
@@ -78,8 +91,8 @@ func (r remote) Note(ctx context.Context, session *auth.Session, path string) (*
 	}
 	query := "query($path: String!) { note(path: $path) " + r.noteDetail().selection() + " }"
 	return guarded(ctx, r, session, func(l link) (*note.Entry, error) {
-		return call(ctx, l, "", query, client.Variables{"path": path}, func(d decoder, raw json.RawMessage) (*note.Entry, error) {
-			if isNull(raw) {
+		return call(ctx, l, question[*note.Entry]{query, client.Variables{"path": path}, func(d decoder, raw json.RawMessage) (*note.Entry, error) {
+			if string(raw) == "null" {
 				return nil, nil
 			}
 			entry, err := d.note(raw, r.noteDetail())
@@ -87,7 +100,7 @@ func (r remote) Note(ctx context.Context, session *auth.Session, path string) (*
 				return nil, fmt.Errorf("it sent %q for %q", entry.Path, path)
 			}
 			return entry, err
-		})
+		}})
 	})
 }
 
@@ -101,7 +114,7 @@ func (r remote) Changes(ctx context.Context, session *auth.Session, query hub.Fe
 	if err := r.check(query); err != nil {
 		return nil, err
 	}
-	return guarded(ctx, r, session, func(l link) (*note.Page, error) { return l.page(ctx, "", query, r.detail) })
+	return guarded(ctx, r, session, func(l link) (*note.Page, error) { return call(ctx, l, l.page(query, r.detail, 0)) })
 }
 
 // check spares the kb a query that is wrong anywhere. The cursor is the kb's to judge.

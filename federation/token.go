@@ -61,7 +61,7 @@ func Verify(ctx context.Context, provider Provider, token string, body []byte) (
 	case errors.Is(err, jwt.ErrTokenInvalidAudience):
 		return "", badToken("is for another hub; set aud to the invite's audience")
 	case errors.Is(err, jwt.ErrTokenExpired), errors.Is(err, jwt.ErrTokenUsedBeforeIssued):
-		return "", badToken("has expired or is from the future: this hub's clock says " + time.Now().UTC().Format(time.RFC3339) +
+		return "", badToken("has expired or is from the future: the provider's clock says " + time.Now().UTC().Format(time.RFC3339) +
 			"; sign a token for each request, and check that neither clock is off")
 	case err != nil && !errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
 		return "", badToken("is not an HS256 JWT signed with the invite's secret; sign one for each request")
