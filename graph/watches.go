@@ -19,7 +19,10 @@ func watchModel(w *store.Watch, err error) (*model.Watch, error) {
 	described := &model.Watch{
 		Stored: w, ID: w.ID, Name: w.Name, Owner: w.Owner.Name, Status: w.Status, Reason: orNil(w.Reason),
 		Filter: w.Filter, Events: w.Events, Kb: orNil(w.Kb), DebounceSeconds: w.DebounceSeconds, Cadence: w.Cadence,
-		Webhook: orNil(w.Webhook), Checkpoint: w.Checkpoint, DueAt: orNil(w.DueAt),
+		Webhook: orNil(w.Webhook), Checkpoint: w.Checkpoint,
+	}
+	if w.Status == note.WatchActive {
+		described.DueAt = orNil(w.DueAt)
 	}
 	if w.Where != nil {
 		described.Where = w.Where

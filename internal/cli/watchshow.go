@@ -122,7 +122,7 @@ func (c *watchShow) Run(ctx context.Context, parent *watchCommand) error {
 		{"watches", w.scope()}, {"tells", w.target()}, {"fires", w.timing()},
 		{"checkpoint", w.Checkpoint}, {"lag", lag}, {"pending fires", strconv.Itoa(w.PendingFires)},
 	}
-	if !w.DueAt.IsZero() && w.Status == note.WatchActive {
+	if !w.DueAt.IsZero() {
 		rows = append(rows, []string{"next fire", formatTime(w.DueAt)})
 	}
 	for _, entry := range slices.Backward(w.Log) {
