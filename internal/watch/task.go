@@ -12,18 +12,12 @@ type task struct {
 	ctx context.Context
 	// step returns when it wants to run again unasked, or the zero time.
 	step func(context.Context) time.Time
-	// end runs once, after ctx has ended and the last step has returned.
+	// end runs in place of the step at the first wake-up after ctx has ended.
 	end   func()
 	timer *time.Timer
 
 	mu             sync.Mutex
 	running, again bool
-}
-
-func newTask(ctx context.Context, step func(context.Context) time.Time, end func()) *task {
-	t := &task{ctx: ctx, step: step, end: end}
-	context.AfterFunc(ctx, t.run)
-	return t
 }
 
 // wake has the step run soon. It never blocks.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/note"
 )
@@ -34,6 +35,7 @@ type term struct {
 	// These belong to the goroutine of run. seen is the last entry of the watches'
 	// log that runners reflects, and mark the position of the stored mark.
 	runners    map[string]*runner
+	owners     map[string]*auth.Session
 	seen, mark int64
 
 	// lines holds each webhook's turns, by label.
@@ -43,15 +45,25 @@ type term struct {
 // runner is one active watch at work.
 type runner struct {
 	evaluator *evaluator
-	stop      context.CancelFunc
+	cancel    context.CancelFunc
 	// restingRevision is the revision at which the watch is known to rest.
 	restingRevision int64
+}
+
+// stop ends both tasks, and does not wait for a step that is under way.
+func (r *runner) stop() {
+	r.cancel()
+	r.evaluator.task.run()
+	r.evaluator.courier.run()
 }
 
 // lead runs term after term until ctx ends.
 func (s *Service) lead(ctx context.Context) {
 	for ctx.Err() == nil {
-		t := &term{Service: s, id: rand.Text(), runners: map[string]*runner{}, reads: make(turns, concurrentReads), writes: make(turns, concurrentWrites)}
+		t := &term{
+			Service: s, id: rand.Text(), reads: make(turns, concurrentReads), writes: make(turns, concurrentWrites),
+			runners: map[string]*runner{}, owners: map[string]*auth.Session{},
+		}
 		if err := t.run(ctx); ctx.Err() == nil {
 			slog.Warn("watches start again shortly", "error", err)
 		}
@@ -63,9 +75,12 @@ func (s *Service) lead(ctx context.Context) {
 }
 
 func (t *term) run(ctx context.Context) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer t.tasks.Wait()
-	defer cancel()
+	defer func() {
+		for _, r := range t.runners {
+			r.stop()
+		}
+		t.tasks.Wait()
+	}()
 	changed := make(chan struct{}, 1)
 	defer t.hub.OnSubject(store.WatchesSubject, func() {
 		select {
@@ -138,20 +153,23 @@ func (t *term) start(ctx context.Context, w *store.Watch) *runner {
 	if w == nil || w.Status != note.WatchActive {
 		return nil
 	}
-	ctx, stop := context.WithCancel(ctx)
-	e := &evaluator{term: t, watch: w, owner: t.auth.ActFor(w.Owner.ID), remote: w.Kb != "", savedAt: time.Now()}
-	r := &runner{evaluator: e, stop: stop}
+	if t.owners[w.Owner.ID] == nil {
+		t.owners[w.Owner.ID] = t.auth.ActFor(w.Owner.ID)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	e := &evaluator{term: t, watch: w, owner: t.owners[w.Owner.ID], remote: w.Kb != "", savedAt: time.Now()}
+	r := &runner{evaluator: e, cancel: cancel}
 	if w.Resting {
 		r.restingRevision = w.Revision
 	}
 	e.publish()
 	c := &courier{term: t, watchID: w.ID, webhook: w.Webhook}
 	t.tasks.Add(2)
-	e.courier = newTask(ctx, c.step, t.tasks.Done)
-	e.task = newTask(ctx, e.step, func() {
+	e.courier = &task{ctx: ctx, step: c.step, end: t.tasks.Done}
+	e.task = &task{ctx: ctx, step: e.step, end: func() {
 		e.unfollow()
 		t.tasks.Done()
-	})
+	}}
 	c.evaluator = e.task
 	t.runners[w.ID] = r
 	e.task.wake()
