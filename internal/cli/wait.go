@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/notewire/notewire/internal/client"
@@ -95,6 +96,7 @@ func (r *waitRun) follow(ctx, waiting context.Context) error {
 	if allowsNothing(viewer.Access) && viewer.Name != "" {
 		tell("warning: %s has no access, so no change will come until an admin grants some", viewer.Name)
 	}
+	r.warnOfUnknownTopics(waiting)
 	following := r.following()
 	if r.Consumer == "" {
 		if r.file, r.cursor, err = openCursor(r.CursorFile, viewer, following.Feed); err != nil {
@@ -103,6 +105,19 @@ func (r *waitRun) follow(ctx, waiting context.Context) error {
 		following.Cursor = r.cursor
 	}
 	return r.hub.Follow(waiting, following, func(page client.Page) error { return r.handle(ctx, page) })
+}
+
+// warnOfUnknownTopics only warns, since a worker may start before its topic is made.
+func (r *waitRun) warnOfUnknownTopics(ctx context.Context) {
+	if len(r.Topic) == 0 || r.Kb != "" {
+		return
+	}
+	topics, err := listTopics(ctx, r.hub)
+	for _, name := range r.Topic {
+		if err == nil && !slices.ContainsFunc(topics, func(t topic) bool { return t.Name == note.Label(name) }) {
+			tell("warning: there is no topic %s that you may read; 'notewire topic ls' lists them", name)
+		}
+	}
 }
 
 func (r *waitRun) following() client.Following {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/maypok86/otter/v2"
@@ -23,8 +22,6 @@ const (
 	// schemaCacheBytes counts a schema's text, of which its compiled form is a multiple.
 	schemaCacheBytes = 1 << 20
 	mostViolations   = 10
-	// These leave room for every float64.
-	mostDigits, mostExponentDigits = 400, 3
 )
 
 func newSchemaCache() *otter.Cache[string, *jsonschema.Schema] {
@@ -122,36 +119,10 @@ func findViolations(schema *jsonschema.Schema, document *note.Document) []violat
 	if len(document.Fields) == 0 && len(document.Warnings) > 0 {
 		return []violation{{Message: document.Warnings[0]}}
 	}
-	if field, found := vastNumber(document.Fields); found {
-		return []violation{{Field: fmt.Sprintf("%.200s", field), Message: "is a number too long, large or small to check; put it in quotes"}}
-	}
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(document.Fields)); ok {
 		return collectViolations(nil, invalid)
 	}
 	return nil
-}
-
-// vastNumber finds a number such as 1e999999. The validator would work out all
-// of its digits, while every other write waits.
-func vastNumber(value any) (field string, found bool) {
-	switch value := value.(type) {
-	case json.Number:
-		_, exponent, _ := strings.Cut(strings.ToLower(string(value)), "e")
-		return "", len(value) > mostDigits || len(strings.TrimLeft(exponent, "+-0")) > mostExponentDigits
-	case []any:
-		for i, item := range value {
-			if field, found := vastNumber(item); found {
-				return strings.TrimSuffix(strconv.Itoa(i)+"/"+field, "/"), true
-			}
-		}
-	case map[string]any:
-		for name, item := range value {
-			if field, found := vastNumber(item); found {
-				return strings.TrimSuffix(name+"/"+field, "/"), true
-			}
-		}
-	}
-	return "", false
 }
 
 func collectViolations(found []violation, invalid *jsonschema.ValidationError) []violation {

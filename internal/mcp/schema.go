@@ -40,10 +40,11 @@ var glossary = map[string]string{
 }
 
 var typeSchemas = map[reflect.Type]*jsonschema.Schema{
-	reflect.TypeFor[time.Time]():  {Type: "string"},
-	reflect.TypeFor[note.Start](): oneOf(note.Now, note.Beginning),
-	reflect.TypeFor[note.Order](): oneOf(note.ByPath, note.Newest),
-	reflect.TypeFor[note.Event](): oneOf(note.Create, note.Update, note.Move, note.Remove),
+	reflect.TypeFor[time.Time]():    {Type: "string"},
+	reflect.TypeFor[note.Start]():   oneOf(note.Now, note.Beginning),
+	reflect.TypeFor[note.Order]():   oneOf(note.ByPath, note.Newest),
+	reflect.TypeFor[note.Cadence](): oneOf(note.Immediate, note.Hourly, note.Daily, note.Weekly),
+	reflect.TypeFor[note.Event]():   oneOf(note.Create, note.Update, note.Move, note.Remove),
 }
 
 func oneOf[T ~string](values ...T) *jsonschema.Schema {

@@ -74,6 +74,8 @@ func Handler(notes *hub.Hub, kbs *federation.Kbs, watches *watch.Service, versio
 		}
 		r = r.WithContext(context.WithValue(r.Context(), requestKey{}, r.Context()))
 		r.Body = io.NopCloser(bytes.NewReader(body))
+		// Tools answer in JSON, so a client need not accept event streams as well.
+		r.Header.Add("Accept", "text/event-stream")
 		transport.ServeHTTP(w, r)
 	})
 }

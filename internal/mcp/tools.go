@@ -49,5 +49,19 @@ func tools() []tool {
 		define("list_kbs", "List remote hubs", reads,
 			"List the remote knowledge bases (other hubs) that you may read. Their names go into other tools' kb and kbs. They cannot be written to.",
 			caller.listKbs),
+		define("create_watch", "Create a watch", adds,
+			"Have the hub report matching changes from now on, also while you are away: to your inbox (see read_inbox), to other users' inboxes, "+
+				"or to a registered webhook. To wait for a change right now, use changes_since.",
+			caller.createWatch),
+		define("list_watches", "List watches", reads,
+			"List your watches, with what each follows and whether it is active.",
+			caller.listWatches),
+		define("delete_watch", "Delete a watch", destroys,
+			"Delete one of your watches for good, together with what it has put into inboxes.",
+			caller.deleteWatch),
+		define("read_inbox", "Read the inbox", reads,
+			"Read what watches have reported to you, newest first. Each fire lists the paths that changed; read_note gives their text. "+
+				"Reading removes nothing, so remember the ids that you have dealt with.",
+			caller.readInbox),
 	}
 }

@@ -1,0 +1,66 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/notewire/notewire/federation"
+	"github.com/notewire/notewire/internal/auth"
+	"github.com/notewire/notewire/internal/hub"
+	"github.com/notewire/notewire/internal/store/storetest"
+	"github.com/notewire/notewire/note"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestWaitsEndInTimeAndWithTheirClient(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var key string
+		db, limits := storetest.SQLite(t), note.DefaultLimits()
+		credentials := must(auth.Open(t.Context(), db, limits, func(first string) error { key = first; return nil }, false))
+		notes := must(hub.Open(t.Context(), db, credentials, limits))
+		go notes.Run(t.Context())
+		handler := Handler(notes, federation.NewKbs(credentials, notes), nil, "")
+		ctx := auth.NewContext(t.Context(), must(credentials.APIKey(t.Context(), key)))
+		post := func(ctx context.Context, params string) []byte {
+			request := httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":`+params+`}`))
+			request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+			response := httptest.NewRecorder()
+			handler.ServeHTTP(response, request)
+			return response.Body.Bytes()
+		}
+
+		for _, params := range []string{
+			`{"name":"changes_since","arguments":{"waitSeconds":300}}`,
+			`{"name":"ask_note","arguments":{"path":"q.md","question":"Why?","waitSeconds":300}}`,
+		} {
+			began := time.Now()
+			var reply struct {
+				Result struct{ StructuredContent changesResult }
+			}
+			body := post(ctx, params)
+			if json.Unmarshal(body, &reply) != nil || reply.Result.StructuredContent.NextCursor != notes.Head().String() || time.Since(began) != 45*time.Second {
+				t.Errorf("%s gave %s after %s", params, body, time.Since(began))
+			}
+
+			leaving, cancel := context.WithTimeout(ctx, time.Second)
+			began = time.Now()
+			post(leaving, params)
+			cancel()
+			if synctest.Wait(); time.Since(began) != time.Second || notes.Seated() != 0 {
+				t.Errorf("%s went on for %s, with %d polls parked", params, time.Since(began), notes.Seated())
+			}
+		}
+	})
+}
