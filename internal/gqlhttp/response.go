@@ -63,7 +63,7 @@ func Refuse(w http.ResponseWriter, r *http.Request, status int, err error) {
 }
 
 func write(w http.ResponseWriter, r *http.Request, status int, response *graphql.Response) {
-	body := AppendJSON(nil, response)
+	body := Envelope(response)
 	header := w.Header()
 	header.Set("Content-Type", plainJSON+"; charset=utf-8")
 	if Accepts(r, responseJSON) {
@@ -71,27 +71,29 @@ func write(w http.ResponseWriter, r *http.Request, status int, response *graphql
 	}
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Content-Length", strconv.Itoa(len(body)))
+	header.Set("Content-Length", strconv.Itoa(len(body[0])+len(body[1])+len(body[2])))
 	w.WriteHeader(status)
 	control := http.NewResponseController(w)
-	for chunk := range slices.Chunk(body, StallBytes) {
-		_ = control.SetWriteDeadline(time.Now().Add(StallTimeout))
-		if _, err := w.Write(chunk); err != nil {
-			return
+	for _, part := range body {
+		for chunk := range slices.Chunk(part, StallBytes) {
+			_ = control.SetWriteDeadline(time.Now().Add(StallTimeout))
+			if _, err := w.Write(chunk); err != nil {
+				return
+			}
 		}
 	}
 }
 
-// AppendJSON puts the envelope around what the executor wrote. The result is one line.
-func AppendJSON(buffer []byte, response *graphql.Response) []byte {
-	buffer = append(slices.Grow(buffer, len(response.Data)+16), '{')
+// Envelope returns a response's JSON in three parts, so that what the executor
+// wrote need not be copied. Together they are one line.
+func Envelope(response *graphql.Response) [3][]byte {
+	head := []byte(`{"data":`)
 	if len(response.Errors) > 0 {
 		errors, _ := json.Marshal(response.Errors) // Present lets only plain values into an error.
-		buffer = append(append(buffer, `"errors":`...), errors...)
-		if len(response.Data) == 0 {
-			return append(buffer, '}')
+		head = append([]byte(`{"errors":`), errors...)
+		if len(response.Data) > 0 {
+			head = append(head, `,"data":`...)
 		}
-		buffer = append(buffer, ',')
 	}
-	return append(append(append(buffer, `"data":`...), response.Data...), '}')
+	return [3][]byte{head, response.Data, []byte("}")}
 }

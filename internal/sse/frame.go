@@ -15,11 +15,12 @@ var heartbeatFrame = []byte(":\n\n")
 const completeFrame = "event: complete\ndata:\n\n"
 
 func nextFrame(id string, response *graphql.Response) []byte {
-	frame := append(make([]byte, 0, len(response.Data)+len(id)+48), "event: next\n"...)
+	head := "event: next\ndata: "
 	if id != "" {
-		frame = append(append(append(frame, "id: "...), id...), '\n')
+		head = "event: next\nid: " + id + "\ndata: "
 	}
-	return append(gqlhttp.AppendJSON(append(frame, "data: "...), response), "\n\n"...)
+	body := gqlhttp.Envelope(response)
+	return slices.Concat([]byte(head), body[0], body[1], body[2], []byte("\n\n"))
 }
 
 // lastFrames ends a stream with a response. After an error that may pass, there
