@@ -46,6 +46,8 @@ type index struct {
 	turn chan struct{}
 	// complete is the newest view of which every note is indexed.
 	complete atomic.Pointer[catalog.View]
+	// pagedAt is when a reader was last told that the feed has more, in Unix nanoseconds.
+	pagedAt atomic.Int64
 }
 
 // indexedGate is gate for reads of the index. Its view has every write
@@ -150,7 +152,8 @@ func linkKeys(links []markdown.Link) string {
 }
 
 // RunIndex keeps the search index near the head until ctx ends. It works while
-// writes pause, so that they keep their speed and searches seldom wait.
+// writes pause and nobody is catching up, so that those keep their speed and
+// searches seldom wait.
 func (h *Hub) RunIndex(ctx context.Context) {
 	ticker := time.NewTicker(indexTick)
 	defer ticker.Stop()
@@ -163,7 +166,9 @@ func (h *Hub) RunIndex(ctx context.Context) {
 		}
 		head := h.Head().Position
 		if written := head - before; written == 0 || written < busyRows && tick%trickleTicks == 0 {
-			view, err := h.indexUpTo(ctx, head, func() bool { return h.Head().Position-head >= busyRows })
+			view, err := h.indexUpTo(ctx, head, func() bool {
+				return h.Head().Position-head >= busyRows || tick%trickleTicks != 0 && time.Since(time.Unix(0, h.index.pagedAt.Load())) < indexTick
+			})
 			if view != nil {
 				err = sweeper.sweep(ctx, h.store, view)
 			}

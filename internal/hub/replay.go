@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"time"
 
 	"github.com/notewire/notewire/note"
 	"github.com/notewire/notewire/notebus"
@@ -29,9 +30,17 @@ scan:
 			p.cursor = row.Cursor()
 		}
 	}
-	p.page.HasMore = p.cursor.Position < upTo
+	if p.cursor.Position < upTo {
+		p.hasMore()
+	}
 	p.page.Reset = start < p.reader.ChangedAt && p.reader.ChangedAt <= p.cursor.Position
 	return nil
+}
+
+// hasMore also tells the indexer that a reader is about to come back.
+func (p *pager) hasMore() {
+	p.page.HasMore = true
+	p.hub.index.pagedAt.Store(time.Now().UnixNano())
 }
 
 // classify says what a row is to this reader.

@@ -22,7 +22,8 @@ func (p *pager) snapshot(ctx context.Context) error {
 		scanned++
 		change := note.Change{Event: note.Create, Path: entry.Path, Version: entry, Note: entry}
 		if scanned > scanRows || p.inView(&entry.State) && !p.add(change) {
-			p.cursor.Resume, p.page.HasMore = entry.Version, true
+			p.cursor.Resume = entry.Version
+			p.hasMore()
 			return nil
 		}
 	}
