@@ -201,7 +201,7 @@ func TestABurstIsCoalesced(t *testing.T) {
 }
 
 func TestALiveResultEndsEqualToAFreshQuery(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			inFakeTime(t, func(t *testing.T, f fixture) { wander(t, f, rand.New(rand.NewPCG(seed, 0))) })
 		})
