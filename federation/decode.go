@@ -116,7 +116,7 @@ func (d decoder) note(raw json.RawMessage, detail *Detail) (*note.Entry, error) 
 		return nil, fmt.Errorf("%q has no proper id", sent.Path)
 	case detail.Content && note.Hash(sent.Content) != sent.Hash:
 		return nil, fmt.Errorf("the content of %q does not have its hash", sent.Path)
-	case detail.Fields && !(bytes.HasPrefix(sent.Fields, []byte("{")) && utf8.Valid(sent.Fields)):
+	case detail.Fields && (!bytes.HasPrefix(sent.Fields, []byte("{")) || !utf8.Valid(sent.Fields)):
 		return nil, fmt.Errorf("the fields of %q are not an object in UTF-8", sent.Path)
 	case len(sent.Title) > longestTitle || len(sent.Type) > longestLabel:
 		return nil, fmt.Errorf("the title or type of %q is too long", sent.Path)
