@@ -26,7 +26,8 @@ func (c Cursor) String() string {
 	}
 	raw = binary.BigEndian.AppendUint16(raw, uint16(crc32.ChecksumIEEE(raw)))
 	// The letter keeps a command line from taking a cursor for a flag.
-	return "c" + base64.RawURLEncoding.EncodeToString(raw)
+	var text [48]byte
+	return string(base64.RawURLEncoding.AppendEncode(append(text[:0], 'c'), raw))
 }
 
 // ParseCursor reads what String wrote. The empty string is the zero Cursor.

@@ -12,9 +12,8 @@ import (
 // a change never waits for more than one round. While they pour in, the next
 // round waits for a lull, and the writers make it bigger.
 const (
-	// Writes pour in if this many rows come within a tick.
-	burstRows = 8
-	burstTick = 4 * time.Millisecond
+	burstRowsPerSecond = 800
+	gaugeWindow        = 20 * time.Millisecond
 	// How long a round waits for a lull: about ten times what it will take.
 	patiencePerListener = 150 * time.Microsecond
 	longestPatience     = 500 * time.Millisecond
@@ -26,6 +25,7 @@ const (
 
 // Run wakes listeners, round after round, until ctx ends.
 func (b *Bus) Run(ctx context.Context) {
+	var writes gauge
 	var idle idleWaiter
 	defer idle.close()
 	for {
@@ -34,7 +34,7 @@ func (b *Bus) Run(ctx context.Context) {
 			return
 		case <-b.pending:
 		}
-		b.awaitLull(ctx)
+		b.awaitLull(ctx, &writes)
 		queue := b.release(nil)
 		for inTurn := max(len(queue)/turnsPerRound, fewestInTurn); len(queue) > 0 && ctx.Err() == nil; {
 			turn := queue[:min(inTurn, len(queue))]
@@ -45,34 +45,44 @@ func (b *Bus) Run(ctx context.Context) {
 				break
 			}
 			idle.wait()
-			if rows, _ := b.backlog(); rows > 0 && rows < burstRows {
+			if !writes.pouring(b.Head().Position) {
 				queue = b.release(queue)
 			}
 		}
 	}
 }
 
-// backlog counts the rows that are not released yet, and about how many listeners they concern.
-func (b *Bus) backlog() (rows int64, listeners int) {
+// concerned counts, roughly, the listeners that the next round would wake.
+func (b *Bus) concerned() (listeners int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, g := range b.touched {
 		listeners += len(g.members)
 	}
-	return b.Head().Position - b.released.Position, listeners
+	return listeners
 }
 
-func (b *Bus) awaitLull(ctx context.Context) {
-	started := time.Now()
-	for seen := int64(0); ctx.Err() == nil; {
-		rows, listeners := b.backlog()
-		patience := min(time.Duration(listeners)*patiencePerListener, longestPatience)
-		if rows-seen < burstRows || time.Since(started)+burstTick > patience {
+func (b *Bus) awaitLull(ctx context.Context, writes *gauge) {
+	for started := time.Now(); ctx.Err() == nil && writes.pouring(b.Head().Position); time.Sleep(gaugeWindow) {
+		if time.Since(started)+gaugeWindow > min(time.Duration(b.concerned())*patiencePerListener, longestPatience) {
 			return
 		}
-		seen = rows
-		time.Sleep(burstTick)
 	}
+}
+
+// gauge tells a burst of writes from a trickle.
+type gauge struct {
+	since    time.Time
+	position int64
+	burst    bool
+}
+
+func (g *gauge) pouring(head int64) bool {
+	if elapsed := time.Since(g.since); elapsed >= gaugeWindow {
+		g.burst = float64(head-g.position)/elapsed.Seconds() >= burstRowsPerSecond
+		g.since, g.position = time.Now(), head
+	}
+	return g.burst
 }
 
 // release marks the members of every touched group, and appends those that

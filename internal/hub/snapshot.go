@@ -9,6 +9,14 @@ import (
 // snapshot goes on through the notes that last changed at or before the cursor's
 // row. Those that changed later are left to the log after it.
 func (p *pager) snapshot(ctx context.Context) error {
+	// The walk moves its pager to the heap. A copy keeps that off the path of every wake-up.
+	walker := *p
+	err := walker.walk(ctx)
+	*p = walker
+	return err
+}
+
+func (p *pager) walk(ctx context.Context) error {
 	view := p.hub.catalog.View()
 	// The next page must be able to read the rows that took notes out of this one.
 	if err := p.hub.reach(ctx, view.Position); err != nil {
