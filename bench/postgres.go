@@ -16,7 +16,7 @@ import (
 // The server keeps its defaults, fsync among them, and ends when its input closes.
 const postgresScript = `
 initdb -D data -U postgres -A trust -E UTF8 --locale=C --no-sync >log 2>&1 &&
-pg_ctl start -D data -l log -o "-k '$PWD' -p 5432 -c listen_addresses= -c shared_preload_libraries=pg_stat_statements" >/dev/null &&
+pg_ctl start -D data -l log -o "-k '$PWD' -p 5432 -c listen_addresses= -c shared_preload_libraries=pg_stat_statements -c pg_stat_statements.track_utility=off" >/dev/null &&
 echo ready || cat log
 exec >/dev/null 2>&1
 read -r _
@@ -61,6 +61,7 @@ func (r *run) startPostgres() (*database, error) {
 }
 
 // statements returns how many statements the server has run, by its own count.
+// BEGIN, SAVEPOINT and the like are left out, since it misses prepared ones.
 func (d *database) statements() (float64, error) {
 	output, err := exec.Command(d.psql, "-XqAt", d.url, "-c", "SET client_min_messages = error",
 		"-c", "CREATE EXTENSION IF NOT EXISTS pg_stat_statements", "-c", "SELECT sum(calls) FROM pg_stat_statements").CombinedOutput()
