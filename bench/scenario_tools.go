@@ -77,8 +77,8 @@ var toolCases = []toolCase{
 		operation: `{ inbox(first: 20) { id at watchName kb truncated reset changes { event path previousPath hash at actor } } }`},
 	{name: "create_watch", want: "ACTIVE", arguments: fixed(object{"name": "new"}), operation: newWatch,
 		before: func(h *toolHub, _ int) error { return h.call(h.key, dropWatch, object{"id": "new"}, nil) }},
-	{name: "delete_watch", want: "true", arguments: fixed(object{"id": "new"}), operation: dropWatch,
-		before: func(h *toolHub, _ int) error { return h.call(h.key, newWatch, object{"name": "new"}, nil) }},
+	{name: "delete_watch", want: "true", arguments: fixed(object{"id": "doomed"}), operation: dropWatch,
+		before: func(h *toolHub, _ int) error { return h.call(h.key, newWatch, object{"name": "doomed"}, nil) }},
 }
 
 func init() {
