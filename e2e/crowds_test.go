@@ -12,12 +12,13 @@ import (
 	"time"
 
 	"github.com/notewire/notewire/e2e/hubtest"
+	"github.com/notewire/notewire/internal/datadir"
 )
 
 // beginPost sends a POST's head and no body.
-func beginPost(t *testing.T, hub *hubtest.Hub, path string, headers ...string) net.Conn {
+func beginPost(t *testing.T, url, path string, headers ...string) net.Conn {
 	t.Helper()
-	conn, err := net.Dial("tcp", strings.TrimPrefix(hub.URL, "http://"))
+	conn, err := net.Dial("tcp", strings.TrimPrefix(url, "http://"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,8 +36,8 @@ func TestABodyThatNeverComesLosesItsConnection(t *testing.T) {
 	conns := map[string]net.Conn{}
 	for _, path := range []string{"/graphql", "/peer/graphql", "/mcp", "/metrics", "/signout", "/signin", "/"} {
 		for _, length := range []string{"Content-Length: 100", "Transfer-Encoding: chunked"} {
-			conns[path+", "+length] = beginPost(t, hub, path, length, "Authorization: Bearer "+hub.Key)
-			conns[path+", "+length+", refused"] = beginPost(t, hub, path, length, "Authorization: Bearer wrong")
+			conns[path+", "+length] = beginPost(t, hub.URL, path, length, "Authorization: Bearer "+hub.Key)
+			conns[path+", "+length+", refused"] = beginPost(t, hub.URL, path, length, "Authorization: Bearer wrong")
 		}
 	}
 	for name, conn := range conns {
@@ -48,18 +49,22 @@ func TestABodyThatNeverComesLosesItsConnection(t *testing.T) {
 
 func TestLargeBodiesWaitOnlyForTheirOwnKind(t *testing.T) {
 	t.Parallel()
-	hub := hubtest.Start(t, "--max-request-bytes", "200000")
+	hub := hubtest.StartTLS(t, "--max-request-bytes", "1000000")
 	hub.SetPublicAccess(t, access{Read: []string{"**"}})
 	ada := hub.NewUser(t, "ada", access{Write: []string{"**"}})
+	plain, err := datadir.Dir(hub.Data).URL()
+	if err != nil {
+		t.Fatal(err)
+	}
 	// The hub asks for a body once it has room for it.
 	var holders []net.Conn
 	for range 4 {
-		conn := beginPost(t, hub, "/graphql", "Content-Length: 200000", "Expect: 100-continue")
+		conn := beginPost(t, plain, "/graphql", "Content-Length: 1000000", "Expect: 100-continue")
 		if line, err := bufio.NewReader(conn).ReadString('\n'); !strings.Contains(line, "100 Continue") {
 			t.Fatalf("got %q, %v", line, err)
 		}
 		// Each 32 KiB buys a second.
-		_, _ = conn.Write(make([]byte, 199_999))
+		_, _ = conn.Write(make([]byte, 999_999))
 		holders = append(holders, conn)
 	}
 	large := vars{"unused": strings.Repeat("x", 100_000)}
@@ -95,7 +100,7 @@ func TestOnlyWritersMaySendALargeBody(t *testing.T) {
 	hub := hubtest.Start(t)
 	for name, token := range map[string]string{"reader": hub.Admin.Mint(t, access{Read: []string{"**"}}, 600), "peer": "unchecked"} {
 		path := map[string]string{"reader": "/graphql", "peer": "/peer/graphql"}[name]
-		answer, err := io.ReadAll(beginPost(t, hub, path, "Content-Length: 2000000", "Authorization: Bearer "+token))
+		answer, err := io.ReadAll(beginPost(t, hub.URL, path, "Content-Length: 2000000", "Authorization: Bearer "+token))
 		if err != nil || !strings.Contains(string(answer), "413") || !strings.Contains(string(answer), "cannot write") {
 			t.Errorf("a %s gets %s, %v", name, answer, err)
 		}

@@ -119,7 +119,7 @@ func TestTheLogHoldsNoSecretAndNoNoteText(t *testing.T) {
 	hub.Admin.Put(t, "a.md", text)
 	hubtest.Eventually(t, "the failures are logged", func() bool {
 		log := hub.Stderr.String()
-		return strings.Contains(log, "a webhook failed") && strings.Contains(log, "a kb does not answer") && strings.Contains(log, "latin.md")
+		return strings.Contains(log, "a webhook failed") && strings.Contains(log, `"kb":"far"`) && strings.Contains(log, "latin.md")
 	})
 	hub.Stop(t)
 	for _, line := range hub.Stderr.Lines() {

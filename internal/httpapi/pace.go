@@ -16,10 +16,14 @@ const arrivalTimeout = 10 * time.Second
 func promptBodies(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength != 0 {
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(arrivalTimeout)) // A broken connection fails its next read.
+			allowBody(w)
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func allowBody(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(arrivalTimeout)) // A broken connection fails its next read.
 }
 
 // paced drops a client that stops reading, for a handler that does not see to that.

@@ -22,9 +22,9 @@ const (
 	readOnlyBodyBytes = 1 << 20
 	// A room holds so many of its largest bodies.
 	bodiesPerRoom = 4
-	// On HTTP/2 a body that waits holds up the others of its connection, so this
-	// is less than those are given to arrive.
-	roomWait = 5 * time.Second
+	// A body waits so long for room. On HTTP/2 it holds up the others of its
+	// connection meanwhile, so there it waits less than those are given to arrive.
+	roomWait, multiplexedRoomWait = 20 * time.Second, arrivalTimeout / 2
 )
 
 // room bounds each request's body, and the bytes of the large ones that are in
@@ -104,9 +104,16 @@ func (m *room) measure(r *http.Request) (int64, error) {
 }
 
 func (m *room) enter(w http.ResponseWriter, r *http.Request, size int64) error {
-	ctx, cancel := context.WithTimeout(r.Context(), roomWait)
+	wait := roomWait
+	if r.ProtoMajor > 1 {
+		wait = multiplexedRoomWait
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), wait)
 	defer cancel()
 	if m.space.Acquire(ctx, size) != nil {
+		// Many clients read no answer until they have sent all.
+		allowBody(w)
+		_, _ = io.CopyN(io.Discard, r.Body, size)
 		w.Header().Set("Retry-After", "1")
 		return note.Errorf(note.Unavailable, "the hub is busy with other large requests, and has not run this one; send it again shortly")
 	}
