@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/federation"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/hub"
@@ -58,8 +59,8 @@ func TestWaitsEndInTimeAndWithTheirClient(t *testing.T) {
 			began = time.Now()
 			post(leaving, params)
 			cancel()
-			if synctest.Wait(); time.Since(began) != time.Second || notes.Seated() != 0 {
-				t.Errorf("%s went on for %s, with %d polls parked", params, time.Since(began), notes.Seated())
+			if synctest.Wait(); time.Since(began) != time.Second || notes.Seated()[acl.APIKey] != 0 {
+				t.Errorf("%s went on for %s, with %d polls parked", params, time.Since(began), notes.Seated()[acl.APIKey])
 			}
 		}
 	})
