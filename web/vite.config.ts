@@ -36,7 +36,9 @@ export default defineConfig({
       },
     },
   },
-  server: { proxy: Object.fromEntries(["/graphql", "/peer", "/signin", "/signout"].map((path) => [path, hub])) },
+  server: {
+    proxy: Object.fromEntries(["/graphql", "/peer", "/signin", "/signout"].map((path) => [path, { target: hub }])),
+  },
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/rig/setup.ts",

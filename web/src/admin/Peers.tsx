@@ -8,6 +8,7 @@ import { Confirm } from "../ui/Confirm";
 import { DialogButton } from "../ui/Dialog";
 import { Field, Secret, textOf } from "../ui/form";
 import { SectionHead, Table } from "../ui/Page";
+import { PathText } from "../ui/PathText";
 import { Loaded } from "../ui/states";
 import { counted, Time } from "../ui/Time";
 import { type Access, accessFields } from "../viewer";
@@ -66,7 +67,7 @@ function Preview({ peer: { name, access } }: { peer: Peer }) {
                   <a href={noteHref(path)}>
                     <FileText />
                     <bdi>{title}</bdi>
-                    <bdi className="count">{path}</bdi>
+                    <PathText className="count" path={path} />
                   </a>
                 </li>
               ))}

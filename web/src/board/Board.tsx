@@ -2,6 +2,7 @@ import { type KeyboardEvent, useState } from "react";
 import { hub, useAction } from "../hub";
 import { findField } from "../notes/fields";
 import { noteHref } from "../paths";
+import { PathText } from "../ui/PathText";
 import { Problem } from "../ui/states";
 import { canWrite, useViewer } from "../viewer";
 import { type Card, type Column, columnsOf } from "./columns";
@@ -95,7 +96,7 @@ export function Board({ cards, field, named }: { cards: Card[]; field: string; n
                     <bdi>{card.title}</bdi>
                   </a>
                   <small>
-                    <bdi>{card.path}</bdi>
+                    <PathText path={card.path} />
                   </small>
                   {writer && columns.length <= mostMenuEntries && (
                     <select

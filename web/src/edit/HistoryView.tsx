@@ -7,6 +7,7 @@ import { NoNote, NoteToolbar } from "../notes/NoteToolbar";
 import { noteHref } from "../paths";
 import { navigate } from "../route";
 import { Page } from "../ui/Page";
+import { PathText } from "../ui/PathText";
 import { Loaded, Problem } from "../ui/states";
 import { Time } from "../ui/Time";
 import { canWrite, useViewer } from "../viewer";
@@ -61,7 +62,7 @@ function Comparison({
       <Problem error={restore.error} />
       {before && before.path !== version.path && (
         <p>
-          Moved from <bdi>{before.path}</bdi> to <bdi>{version.path}</bdi>.
+          Moved from <PathText path={before.path} /> to <PathText path={version.path} />.
         </p>
       )}
       {before && <Diff before={before.content} after={version.content} />}

@@ -78,7 +78,7 @@ query Snapshot {
 /** The tab that the peer schema opens with. */
 export const peerExamples = [
   {
-    query: `# The documentation pane shows all that
+    query: `# The book at the top left shows all that
 # another hub can ask of this one. To see
 # which notes a peer can read, use
 # Admin > Peers > Preview in the app.

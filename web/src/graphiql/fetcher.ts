@@ -1,13 +1,25 @@
-import type { Fetcher, Observable } from "@graphiql/toolkit";
-import { type ExecutionResult, getOperationAST, OperationTypeNode } from "graphql";
+import type { Fetcher, FetcherParams, Observable } from "@graphiql/toolkit";
+import { type ExecutionResult, getOperationAST, OperationTypeNode, parse } from "graphql";
 import { createClient, NetworkError } from "graphql-sse";
+
+// GraphiQL's own idea of the operation lags a moment behind the editor.
+function operationOf({ query, operationName }: FetcherParams) {
+  try {
+    const document = parse(query);
+    return getOperationAST(document) ?? getOperationAST(document, operationName);
+  } catch {
+    // The hub reports the syntax error.
+    return undefined;
+  }
+}
 
 /** Streams subscriptions through graphql-sse, and posts everything else. */
 export const fetcherFor =
   (url: string): Fetcher =>
   async (request, options) => {
     const headers = options?.headers;
-    const operation = options?.documentAST && getOperationAST(options.documentAST, request.operationName);
+    const operation = operationOf(request);
+    if (operation) request = { ...request, operationName: operation.name?.value };
     if (operation?.operation !== OperationTypeNode.SUBSCRIPTION) {
       const response = await fetch(url, {
         method: "POST",

@@ -19,9 +19,8 @@ const admin = await new Client({ url: location.origin })
   );
 
 // The peer schema's tabs are not kept, so that they never take the place of the main schema's.
-// It opens on the documentation.
 const forgetful = {
-  getItem: (key: string) => (key === "graphiql:visiblePlugin" ? "Documentation Explorer" : null),
+  getItem: () => null,
   setItem: () => undefined,
   removeItem: () => undefined,
   clear: () => undefined,

@@ -18,7 +18,8 @@ export interface FeedState {
   recent: Heard[];
 }
 
-type Message = { page: ChangePage } | { status: FeedState["status"]; problem?: string; cursor?: string };
+type Message =
+  { page: ChangePage; after?: string } | { status: FeedState["status"]; problem?: string; cursor?: string };
 
 const mostRecent = 100;
 const refusedRestMs = 10_000;
@@ -43,7 +44,8 @@ function open(viewerId: string, kb?: string): () => void {
 
   const receive = (message: Message) => {
     if ("page" in message) {
-      const { page } = message;
+      // A tab that was hidden has a gap if the one that leads now started from a later cursor.
+      const page = { ...message.page, reset: message.page.reset || message.after !== cursor };
       cursor = page.nextCursor;
       events.dispatchEvent(new CustomEvent("changes", { detail: { kb, changes: page.changes } }));
       refresh(page.reset ? "all" : page.changes);
@@ -64,7 +66,7 @@ function open(viewerId: string, kb?: string): () => void {
     const onStatus = (status: Status, error?: HubError) => post({ status, problem: error?.message });
     while (!signal.aborted) {
       try {
-        for await (const page of hub.changes({ cursor, kb, signal, onStatus })) post({ page });
+        for await (const page of hub.changes({ cursor, kb, signal, onStatus })) post({ page, after: cursor });
       } catch (error) {
         if (!(error instanceof HubError)) throw error;
         // A refusal may be lifted: an admin can grant again what was taken away.

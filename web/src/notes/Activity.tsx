@@ -7,6 +7,7 @@ import { useFeed } from "../live/feed";
 import { kbNotes } from "../live/kbCopy";
 import { noteHref, parentOf, stem } from "../paths";
 import { Page } from "../ui/Page";
+import { PathText } from "../ui/PathText";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 import { canWrite, useViewer } from "../viewer";
@@ -55,13 +56,13 @@ export function ChangeLine({ change, kb, fresh }: { change: Happening; kb?: stri
             {name}
           </a>
         )}
-        <bdi className="folder">{parentOf(path)}</bdi>
+        <PathText className="folder" path={parentOf(path)} />
         <small>
           {verb}
           {previousPath && (
             <>
               {" "}
-              from <bdi>{previousPath}</bdi>
+              from <PathText path={previousPath} />
             </>
           )}
           {actor && (

@@ -5,6 +5,7 @@ import { navigate, useRoute } from "../route";
 import { DialogButton } from "../ui/Dialog";
 import { Field, textOf } from "../ui/form";
 import { Title } from "../ui/Page";
+import { PathText } from "../ui/PathText";
 import { Empty } from "../ui/states";
 import { canWrite, useViewer } from "../viewer";
 import { Crumbs } from "./Crumbs";
@@ -28,8 +29,8 @@ function Actions({ path, hash }: { path: string; hash: string }) {
       </DialogButton>
       <DialogButton label="Hide" icon={EyeOff} look="quiet" title="Hide this note?" confirm="Hide" danger action={hide}>
         <p>
-          <bdi>{path}</bdi> goes away for every reader. Its history is kept, and comes back when a note is written at
-          this path.
+          <PathText path={path} /> goes away for every reader. Its history is kept, and comes back when a note is
+          written at this path.
         </p>
       </DialogButton>
     </>
@@ -72,7 +73,7 @@ export function NoNote() {
     <Empty icon={FileQuestion} title="No note here">
       <Title text="No note here" />
       <p>
-        <bdi>{path}</bdi> does not exist, or is not shared with you.
+        <PathText path={path} /> does not exist, or is not shared with you.
         {viewer.class === "ANONYMOUS" && " Signing in may show it."}
       </p>
       <div className="actions">

@@ -4,18 +4,16 @@ import { useEffect, useState } from "react";
 import { anyChange, hub } from "../hub";
 import { noteHref } from "../paths";
 import { Page } from "../ui/Page";
+import { PathText } from "../ui/PathText";
 import { Empty, Loaded, sentence } from "../ui/states";
 import { directionOf } from "./direction";
 
 interface Found {
   hits: { kb: string | null; snippet: string; note: { path: string; title: string } }[];
-  failures?: { kb: string; message: string }[];
+  failures: { kb: string; message: string }[];
 }
 
-const SEARCH = `query Search($text: String!, $first: Int!) {
-  search(query: $text, first: $first) { hits { kb snippet note { path title } } }
-}`;
-const SEARCH_KBS = `query SearchKbs($text: String!, $first: Int!, $kbs: [String!]) {
+const SEARCH = `query Search($text: String!, $first: Int!, $kbs: [String!]) {
   search(query: $text, first: $first, kbs: $kbs) { hits { kb snippet note { path title } } failures { kb message } }
 }`;
 const typingRestMs = 120;
@@ -39,13 +37,13 @@ function Results({ text, kb }: { text: string; kb?: string }) {
   const query = useQuery({
     queryKey: ["search", kb, text, first],
     queryFn: async ({ signal }) =>
-      (await hub.request<{ search: Found }>(kb ? SEARCH_KBS : SEARCH, { text, first, kbs: kb && [kb] }, signal)).search,
+      (await hub.request<{ search: Found }>(SEARCH, { text, first, kbs: kb && [kb] }, signal)).search,
     placeholderData: keepPreviousData,
     meta: { concerns: anyChange },
   });
   return (
     <Loaded query={query}>
-      {({ hits, failures = [] }) => (
+      {({ hits, failures }) => (
         <>
           {failures.map((failure) => (
             <div key={failure.kb} className="notice warning">
@@ -64,12 +62,12 @@ function Results({ text, kb }: { text: string; kb?: string }) {
           )}
           <ol className="hits">
             {hits.map(({ kb: from, note, snippet }) => (
-              <li key={`${from ?? ""}/${note.path}`}>
+              <li key={`${from ?? ""}/${note.path}`} dir={directionOf(note.title + snippet.replace(/<\/?mark>/g, ""))}>
                 <a href={noteHref(note.path, from ?? undefined)}>
                   <bdi>{note.title}</bdi>
                 </a>
                 <small>
-                  {from && <span className="chip">{from}</span>} <bdi>{note.path}</bdi>
+                  {kb && <span className="chip">{from ?? "this hub"}</span>} <PathText path={note.path} />
                 </small>
                 <Snippet html={snippet} />
               </li>

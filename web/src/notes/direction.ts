@@ -6,7 +6,8 @@ const rightToLeft = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=
  * more than the other way round, so a third of the words decides.
  */
 export function directionOf(text: string): "ltr" | "rtl" | undefined {
-  const words = text.slice(0, 4000).match(/[\p{L}\p{M}]+/gu);
-  if (!words) return undefined;
+  const start = text.slice(0, 4000);
+  if (!rightToLeft.test(start)) return /\p{L}/u.test(start) ? "ltr" : undefined;
+  const words = start.match(/[\p{L}\p{M}]+/gu) ?? [];
   return words.filter((word) => rightToLeft.test(word)).length * 3 >= words.length ? "rtl" : "ltr";
 }

@@ -57,7 +57,7 @@ function SearchBox() {
         type="search"
         dir="auto"
         aria-label="Search notes"
-        placeholder={kb ? `Search ${kb}` : "Search"}
+        placeholder={kb ? `Search ${kb} and this hub` : "Search"}
         onChange={(event) => navigate(href("/search", { q: event.target.value, kb }), searching ? "replace" : "push")}
       />
       <kbd aria-hidden>/</kbd>

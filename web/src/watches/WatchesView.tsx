@@ -109,7 +109,13 @@ function History({ id }: { id: string }) {
           <section aria-label="History">
             <SectionHead
               title={`History of ${watch.name}`}
-              lead={watch.lag === null ? "Its feed cannot be read." : `${counted(watch.lag, "change")} waiting.`}
+              lead={
+                watch.lag === null
+                  ? "Its feed cannot be read."
+                  : watch.lag
+                    ? `${counted(watch.lag, "change")} waiting.`
+                    : "It is up to date."
+              }
             />
             {watch.fires.length === 0 && <p className="none">It has not fired yet.</p>}
             <ol>

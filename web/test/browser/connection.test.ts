@@ -1,3 +1,4 @@
+import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { browserTest, connection, sees, signedIn, typeAtEnd } from "../rig/browser";
 import { Hub } from "../rig/hub";
@@ -60,4 +61,31 @@ browserTest("eight tabs on HTTP/1.1 share one stream, and go on when its tab clo
   await first.close();
   await hub.write({ "Note.md": "Round three" });
   for (const tab of others) await sees(tab, "Round three");
+});
+
+// Headless tabs all count as visible, so the test says otherwise in the page.
+const setHidden = (tab: Page, value: boolean) =>
+  tab.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, value);
+
+browserTest("a hidden tab closes its stream, and misses nothing whichever tab opens the next", async () => {
+  const hub = await Hub.start({ "Note.md": "Round one" });
+  const front = await proxy(hub);
+  const tab = await signedIn(hub, "/n/Note.md", { origin: front.url });
+  const changeWhileHidden = async (text: string) => {
+    await setHidden(tab, true);
+    await expect.poll(() => front.openStreams).toBe(0);
+    await hub.write({ "Note.md": text });
+  };
+  await connection(tab, "Live");
+
+  await changeWhileHidden("Round two");
+  await setHidden(tab, false);
+  await sees(tab, "Round two");
+
+  await changeWhileHidden("Round three");
+  await (await tab.context().newPage()).goto("/");
+  await sees(tab, "Round three");
 });

@@ -1,0 +1,1 @@
+import{s as e}from"./graphiql-libraries-DQFsPvCk.js";export default e();

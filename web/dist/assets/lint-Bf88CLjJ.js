@@ -1,0 +1,1 @@
+import{o as e}from"./graphiql-libraries-DQFsPvCk.js";export default e();

@@ -1,0 +1,1 @@
+import"./graphiql-libraries-DQFsPvCk.js";

@@ -1,1 +1,0 @@
-import"./graphiql-libraries-DvpDAKG4.js";

@@ -1,1 +1,0 @@
-import{i as e}from"./graphiql-libraries-DvpDAKG4.js";export default e();

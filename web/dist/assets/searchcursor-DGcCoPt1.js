@@ -1,0 +1,1 @@
+import{i as e}from"./graphiql-libraries-DQFsPvCk.js";export default e();
