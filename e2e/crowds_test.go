@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -106,6 +107,34 @@ func TestOnlyWritersMaySendALargeBody(t *testing.T) {
 		}
 	}
 	hub.As(hub.Admin.Mint(t, access{Write: []string{"**"}}, 600)).Put(t, "a.md", strings.Repeat("x", 2_000_000))
+}
+
+func TestLargeAnswersTakeTurnsAndAllArrive(t *testing.T) {
+	t.Parallel()
+	admin := hubtest.Start(t).Admin
+	admin.Put(t, "a.md", strings.Repeat("word ", 8000))
+	var reading sync.WaitGroup
+	for range 2 * max(4, runtime.GOMAXPROCS(0)) {
+		reading.Go(func() {
+			if got, err := admin.Try(`{ note(path: "a.md") { html links { path } } }`, nil); err != nil || strings.Count(got.Body, "word") != 8000 {
+				t.Errorf("got %v, %v", got, err)
+			}
+		})
+	}
+	reading.Wait()
+}
+
+func TestTooManyValuesAreRefusedBeforeTheyAreDecoded(t *testing.T) {
+	t.Parallel()
+	admin := hubtest.Start(t).Admin
+	many := vars{"unused": make([]int, 250_000)}
+	admin.Do(t, `{ viewer { id } }`, many).Refused(t, "LIMIT_EXCEEDED", "250000 values")
+	got, err := admin.TryTool("list_notes", many)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got.Refused(t, "LIMIT_EXCEEDED", "250000 values")
+	admin.Put(t, "a.md", strings.Repeat(`",`, 250_000))
 }
 
 func TestStrangersCannotShutOutThoseWhoAreSignedIn(t *testing.T) {

@@ -21,6 +21,9 @@ type allowance struct {
 	// failure keeps every other row of a list from trying the database again.
 	failure error
 	texts   map[int64]*hub.Text
+	// turn is the line of turns that this answer holds one of, or nil.
+	turns turns
+	turn  chan struct{}
 }
 
 // One cause can fail every row of a page.
@@ -28,10 +31,11 @@ const mostErrors = 20
 
 type allowanceKey struct{}
 
-func (r *Resolver) withAllowance(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+func (r *Resolver) withAllowance(ctx context.Context, large turns, next graphql.ResponseHandler) *graphql.Response {
 	limits := r.Hub.Limits()
 	// A full page fits, with each note as text and as HTML.
-	a := &allowance{limit: 4 * max(limits.MaxPageBytes, limits.MaxNoteBytes)}
+	a := &allowance{limit: 4 * max(limits.MaxPageBytes, limits.MaxNoteBytes), turns: large}
+	defer a.endTurn()
 	response := next(context.WithValue(ctx, allowanceKey{}, a))
 	if response != nil {
 		response.Errors = response.Errors[:min(len(response.Errors), mostErrors)]
@@ -45,7 +49,10 @@ func spend(ctx context.Context, bytes int) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.spent += bytes
-	return note.CheckLimit("the size in bytes of the text in this answer", a.spent, a.limit, "max-page-bytes")
+	if err := note.CheckLimit("the size in bytes of the text in this answer", a.spent, a.limit, "max-page-bytes"); err != nil {
+		return err
+	}
+	return a.awaitTurn(ctx, bytes)
 }
 
 // text returns a note's text. The first note of a list loads those of the whole list.
@@ -68,6 +75,9 @@ func (r *Resolver) text(ctx context.Context, entry *note.Entry) (*hub.Text, erro
 		if sibling != nil && sibling != entry && a.texts[sibling.Version] == nil && a.loaded+sibling.Size <= a.limit {
 			wanted, a.loaded = append(wanted, sibling), a.loaded+sibling.Size
 		}
+	}
+	if a.failure = a.awaitTurn(ctx, entry.Size); a.failure != nil {
+		return nil, a.failure
 	}
 	texts, err := r.Hub.Texts(ctx, wanted...)
 	if err != nil {

@@ -46,7 +46,10 @@ func (r *Resolver) handler(schema *ast.Schema, transports ...graphql.Transport) 
 	server.SetQueryCache(documents)
 	server.Use(bounds{limits: r.Hub.Limits(), documents: documents})
 	server.Use(extension.Introspection{})
-	server.AroundResponses(r.withAllowance)
+	large := newTurns()
+	server.AroundResponses(func(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+		return r.withAllowance(ctx, large, next)
+	})
 	server.SetErrorPresenter(present)
 	server.SetRecoverFunc(func(_ context.Context, cause any) error {
 		return fmt.Errorf("panic in a resolver: %v\n%s", cause, debug.Stack())

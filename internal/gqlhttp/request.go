@@ -28,7 +28,7 @@ const (
 	slowestBody = 32 << 10
 )
 
-// ReadBody reads a request's body, which an http.MaxBytesReader should bound.
+// ReadBody reads a request's JSON, which an http.MaxBytesReader should bound.
 func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	control := http.NewResponseController(w)
 	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), slowestBody)+bytes.MinRead))
@@ -40,7 +40,7 @@ func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 		}
 		if errors.Is(err, io.EOF) {
 			_ = control.SetReadDeadline(time.Time{})
-			return body.Bytes(), nil
+			return body.Bytes(), checkValues(body.Bytes())
 		}
 		if err != nil {
 			return nil, note.Errorf(note.BadInput, "the request's body broke off or came too slowly; send it again")

@@ -74,9 +74,11 @@ func write(w http.ResponseWriter, r *http.Request, status int, response *graphql
 	header.Set("Content-Length", strconv.Itoa(len(body[0])+len(body[1])+len(body[2])))
 	w.WriteHeader(status)
 	control := http.NewResponseController(w)
+	timeout, done := Patience(response.Data)
+	defer done()
 	for _, part := range body {
 		for chunk := range slices.Chunk(part, StallBytes) {
-			_ = control.SetWriteDeadline(time.Now().Add(StallTimeout))
+			_ = control.SetWriteDeadline(time.Now().Add(timeout))
 			if _, err := w.Write(chunk); err != nil {
 				return
 			}

@@ -51,8 +51,10 @@ func (c *socketConn) write(frames []byte) error {
 	if c.head != nil {
 		frames, c.head = append(c.head, frames...), nil
 	}
+	timeout, done := gqlhttp.Patience(frames)
+	defer done()
 	for len(frames) > 0 {
-		if err := c.socket.SetWriteDeadline(time.Now().Add(gqlhttp.StallTimeout)); err != nil {
+		if err := c.socket.SetWriteDeadline(time.Now().Add(timeout)); err != nil {
 			return err
 		}
 		written, err := c.socket.Write(frames[:min(len(frames), gqlhttp.StallBytes)])
@@ -113,8 +115,10 @@ func newResponseConn(w http.ResponseWriter, r *http.Request) *responseConn {
 func (c *responseConn) write(frames []byte) error {
 	// On HTTP/2 a deadline ends the stream even while nothing is being written.
 	defer c.setDeadline(time.Time{})
+	timeout, done := gqlhttp.Patience(frames)
+	defer done()
 	for chunk := range slices.Chunk(frames, gqlhttp.StallBytes) {
-		if c.setDeadline(time.Now().Add(gqlhttp.StallTimeout)); c.ctx.Err() != nil {
+		if c.setDeadline(time.Now().Add(timeout)); c.ctx.Err() != nil {
 			return c.ctx.Err()
 		}
 		if _, err := c.w.Write(chunk); err != nil {

@@ -1,0 +1,34 @@
+package gqlhttp
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestOnlyValuesOutsideStringsCount(t *testing.T) {
+	commas := strings.Repeat("0,", mostValues)
+	for _, c := range []struct {
+		start   string
+		refused bool
+	}{{`[`, true}, {`["`, false}, {`["\"`, false}, {`["\\",`, true}, {`["\\\"`, false}, {`["",`, true}} {
+		if err := checkValues([]byte(c.start + commas)); (err != nil) != c.refused {
+			t.Errorf("after %s: %v", c.start, err)
+		}
+	}
+}
+
+func TestPatienceEndsWhenTooMuchIsUnsent(t *testing.T) {
+	shared, other := make([]byte, mostUnsentBytes), make([]byte, StallBytes+1)
+	patient := func(answer []byte) bool {
+		timeout, done := Patience(answer)
+		done()
+		return timeout == StallTimeout
+	}
+	_, done := Patience(shared)
+	if !patient(shared) || !patient(other[1:]) || patient(other) {
+		t.Error("want patience only for the shared answer and the small one")
+	}
+	if done(); !patient(other) {
+		t.Error("the room of a written answer is not freed")
+	}
+}
