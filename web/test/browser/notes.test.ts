@@ -57,6 +57,7 @@ browserTest("a note is created, moved, restored and hidden", async () => {
   const other = await page.context().newPage();
   await other.goto("/n/ideas/First.md");
   await connection(other, "Live");
+  await page.bringToFront();
   await submit(main, "Move", { "New path": "ideas/Second" }, "Move");
   await other.waitForURL("/n/ideas/Second.md");
 
