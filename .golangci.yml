@@ -1,5 +1,9 @@
 version: "2"
 
+run:
+  build-tags: [soak]
+  allow-parallel-runners: true
+
 linters:
   default: standard
   enable:
