@@ -1,6 +1,5 @@
 schema:
   - schema.graphqls
-  - graph/*.graphqls
 
 exec:
   package: exec
