@@ -162,3 +162,13 @@ func TestAPhraseSearchIsBounded(t *testing.T) {
 	hub.Admin.Write(t, edits...)
 	hub.Admin.Do(t, searchQuery, vars{"q": `"red fox"`}).Refused(t, "LIMIT_EXCEEDED", "rarer word")
 }
+
+func TestNotesThatShareOnlyLoneKoreanVowelsAreSimilar(t *testing.T) {
+	t.Parallel()
+	hub := hubtest.Start(t)
+	hub.Admin.Write(t, hubtest.Upsert("a.md", "오늘 비가 왔다 ㅠㅠ"), hubtest.Upsert("b.md", "시험 망했다 ㅠㅠ"))
+	hits := hubtest.Query[[]struct{ Note hubtest.Note }](t, hub.Admin, `{ similarNotes(path: "a.md") { snippet note { path } } }`, nil)
+	if len(hits) != 1 || hits[0].Note.Path != "b.md" {
+		t.Errorf("got %+v", hits)
+	}
+}

@@ -252,6 +252,10 @@ func TestAWatchOnAKbRidesOutAnOutage(t *testing.T) {
 	provider.Admin.Write(t, hubtest.Upsert("private.md", ""), hubtest.Upsert("open/a.md", ""))
 	hub.Admin.Put(t, "open/local.md", "")
 	inboxChanges(t, hub.Admin, 1).Want(t, "CREATE open/a.md")
+	version := hubtest.Query[struct{ VersionID string }](t, provider.Admin, `{ note(path: "open/a.md") { versionId } }`, nil).VersionID
+	if inbox := hub.Admin.Do(t, "{ inbox { changes { versionId } } }", nil).Body; !strings.Contains(inbox, `"`+version+`"`) {
+		t.Errorf("%s lacks the kb's version id %s", inbox, version)
+	}
 
 	provider.WhileAway(t, func(admin *hubtest.Client) {
 		admin.Write(t, hubtest.Move("open/a.md", "open/b.md"))

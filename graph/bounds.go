@@ -10,6 +10,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/lexer"
 
+	"github.com/notewire/notewire/graph/exec"
 	"github.com/notewire/notewire/internal/gqlhttp"
 	"github.com/notewire/notewire/note"
 )
@@ -96,6 +97,12 @@ func (b bounds) MutateOperationContext(_ context.Context, operation *graphql.Ope
 		return gqlhttp.Present(err)
 	}
 	return nil
+}
+
+// InterceptResponse is the last bound, for what no cost foresaw and no resolver
+// charged. It leaves room for a page in which JSON escapes every character.
+func (b bounds) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	return next(exec.WithMostBytes(ctx, 7*max(b.limits.MaxPageBytes, b.limits.MaxNoteBytes)+1<<20))
 }
 
 // meter adds up the fields that an operation may return.

@@ -3,6 +3,9 @@ package graph
 import (
 	"context"
 	"fmt"
+	"io"
+	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -82,5 +85,24 @@ func TestTheDocumentCacheStaysWithinItsBytes(t *testing.T) {
 	cache.byText.CleanUp()
 	if bytes, kept := cache.byText.WeightedSize(), cache.byText.EstimatedSize(); bytes > documentCacheBytes || kept == 0 || kept > 4 {
 		t.Errorf("the cache keeps %d documents in %d bytes", kept, bytes)
+	}
+}
+
+func TestAliasesOfAPlainFieldCannotMakeAnAnswerWithoutBound(t *testing.T) {
+	r := newRig(t, time.Hour, false)
+	r.write(strings.Repeat("long", 250), 1000, "")
+	var aliases strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&aliases, " a%d: path", i)
+	}
+	request := must(http.NewRequest(http.MethodGet, r.server.URL+"?query="+url.QueryEscape("{ notes(first: 1000) { notes {"+aliases.String()+" } } }"), nil))
+	request.Header.Set("Authorization", r.key)
+	response, err := r.server.Client().Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if body := string(must(io.ReadAll(response.Body))); len(body) > 1000 || !strings.Contains(body, "max-page-bytes") {
+		t.Errorf("the answer has %d bytes: %.300s", len(body), body)
 	}
 }

@@ -14,8 +14,6 @@ import (
 
 // What work counts as, in bytes of the allowance.
 const (
-	// A search may go through the whole index.
-	searchBytes = 2 << 20
 	// A field of a note in a list of links, whose length the query's cost could not foresee.
 	listedBytes = 128
 	// A list of backlinks or versions is a query of its own.
@@ -43,8 +41,8 @@ func (r queryResolver) SimilarNotes(ctx context.Context, path string, first int,
 }
 
 func spendOnHits(ctx context.Context, find func() ([]*hub.Hit, error)) ([]*hub.Hit, error) {
-	// A hub with small limits can still afford a few searches.
-	if err := spend(ctx, min(searchBytes, ctx.Value(allowanceKey{}).(*allowance).limit/32)); err != nil {
+	// A search may go through the whole index.
+	if err := spendShare(ctx, 32); err != nil {
 		return nil, err
 	}
 	hits, err := find()
@@ -97,6 +95,11 @@ func (r noteResolver) Versions(ctx context.Context, entry *note.Entry, first int
 	return spendOnList(ctx, lookupBytes, func() ([]*hub.Version, error) {
 		return r.Hub.Versions(ctx, auth.FromContext(ctx), entry, r.pageSize(ctx, "first", first))
 	})
+}
+
+// spendShare charges for work that one answer may do only so many times.
+func spendShare(ctx context.Context, times int) error {
+	return spend(ctx, ctx.Value(allowanceKey{}).(*allowance).limit/times)
 }
 
 // spendOnList charges for the work of finding a list, and then for its length.

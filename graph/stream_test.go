@@ -34,13 +34,13 @@ func TestDroppedStreamsLeaveNothingBehind(t *testing.T) {
 		for range 200 {
 			streams = append(streams, r.subscribe(r.key, "", "path"))
 		}
-		if seated := r.Hub.Seated(); seated != 200 {
+		if seated := r.Hub.Seated()[acl.APIKey]; seated != 200 {
 			t.Fatalf("%d streams are counted", seated)
 		}
 		for _, stream := range streams {
 			_ = stream.Close()
 		}
-		r.eventually("no stream is counted", func() bool { return r.Hub.Seated() == 0 })
+		r.eventually("no stream is counted", func() bool { return r.Hub.Seated()[acl.APIKey] == 0 })
 		r.eventually("the goroutines are gone", func() bool {
 			r.server.Client().CloseIdleConnections()
 			return runtime.NumGoroutine() <= baseline
@@ -70,7 +70,7 @@ func TestFramesStayWholeAmongHeartbeatsAndCloses(t *testing.T) {
 			must(r.Hub.Update(t.Context(), r.admin, []note.Edit{edit}, ""))
 		}
 		reading.Wait()
-		r.eventually("no stream is counted", func() bool { return r.Hub.Seated() == 0 })
+		r.eventually("no stream is counted", func() bool { return r.Hub.Seated()[acl.APIKey] == 0 })
 	})
 }
 

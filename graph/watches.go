@@ -125,6 +125,10 @@ type watchResolver struct{ *Resolver }
 func (r *Resolver) Watch() exec.WatchResolver { return watchResolver{r} }
 
 func (r watchResolver) Lag(ctx context.Context, w *model.Watch) (*int, error) {
+	// Counting reads the feed.
+	if err := spendShare(ctx, 256); err != nil {
+		return nil, err
+	}
 	lag, err := r.Watches.Lag(ctx, w.Stored)
 	if note.CodeOf(err) != "" {
 		// What stops a watch, such as a kb that is down, must not stop it being listed.

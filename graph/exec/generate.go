@@ -3,7 +3,7 @@
 // gqlgen assumes that any field may be slow, and gives each a context, and each
 // list element and resolver a goroutine. Here nearly all are a read from memory,
 // and that bookkeeping would be most of a page's cost. So after generating, gofmt
-// points those calls at the stand-ins in inorder.go. What is written, and how, is
+// points those calls at the stand-ins in this package. What is written, and how, is
 // still gqlgen's.
 package exec
 
@@ -12,4 +12,4 @@ package exec
 //go:generate gofmt -w -r "o.ResolveConcurrently(c, d, i, p, n, f) -> resolveNow(ctx, o, i, n, f)" generated.go
 //go:generate gofmt -w -r "graphql.NewDeferredGroup(c) -> graphql.DeferredGroup{}" generated.go
 //go:generate gofmt -w -r "graphql.ResolveField(c, o, f, i, func(ctx context.Context) (any, error) { return v, nil }, nil, m, p, n) -> resolveValue(c, o, f, i, v, m, n)" generated.go
-//go:generate gofmt -w -r "data.MarshalGQL(&buf) -> marshalInto(&buf, data)" generated.go
+//go:generate gofmt -w -r "data.MarshalGQL(&buf) -> marshalInto(ctx, &buf, data)" generated.go

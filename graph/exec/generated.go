@@ -90,7 +90,6 @@ type MutationResolver interface {
 	Publish(ctx context.Context, topic string, fields any, body string, idempotencyKey *string) (*model.UpdateResult, error)
 	Acknowledge(ctx context.Context, consumer string, cursor string) (bool, error)
 	RemoveConsumer(ctx context.Context, name string) (bool, error)
-	Ask(ctx context.Context, path string, question string, answer *string, kb *string) (string, error)
 	CreateWatch(ctx context.Context, watch model.WatchInput) (*model.Watch, error)
 	EnableWatch(ctx context.Context, id string, reason *string) (*model.Watch, error)
 	DisableWatch(ctx context.Context, id string, reason *string) (*model.Watch, error)
@@ -98,6 +97,7 @@ type MutationResolver interface {
 	CreateWebhook(ctx context.Context, name string, url string) (*model.Credential, error)
 	TestWebhook(ctx context.Context, name string) (*model.WebhookTest, error)
 	DeleteWebhook(ctx context.Context, name string) (bool, error)
+	Ask(ctx context.Context, path string, question string, answer *string, kb *string) (string, error)
 }
 type NoteResolver interface {
 	Content(ctx context.Context, obj *note.Entry) (string, error)
@@ -134,13 +134,13 @@ type QueryResolver interface {
 	Peers(ctx context.Context) ([]*model.Peer, error)
 	PeerPreview(ctx context.Context, name string, first int, after *string) (*model.NoteList, error)
 	Readers(ctx context.Context, path string) ([]*model.NoteReader, error)
-	Answers(ctx context.Context, path string, cursor string, answer *string, kb *string, waitSeconds int) (*model.AnswerPage, error)
 	Search(ctx context.Context, query string, first int, kbs []string) (*federation.SearchResult, error)
 	SimilarNotes(ctx context.Context, path string, first int, kb *string) ([]*model.SearchHit, error)
 	Watches(ctx context.Context, all bool) ([]*model.Watch, error)
 	Watch(ctx context.Context, id string) (*model.Watch, error)
 	Inbox(ctx context.Context, first int) ([]*model.Fire, error)
 	Webhooks(ctx context.Context) ([]*model.Webhook, error)
+	Answers(ctx context.Context, path string, cursor string, answer *string, kb *string, waitSeconds int) (*model.AnswerPage, error)
 }
 type SearchResultResolver interface {
 	Hits(ctx context.Context, obj *federation.SearchResult) ([]*model.SearchHit, error)
@@ -219,7 +219,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 				}
 			}
 			var buf bytes.Buffer
-			marshalInto(&buf, data)
+			marshalInto(ctx, &buf, data)
 			response.Data = buf.Bytes()
 			if atomic.LoadInt32(&ec.Deferred) > 0 {
 				hasNext := atomic.LoadInt32(&ec.PendingDeferred) > 0
@@ -237,7 +237,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			ctx = graphql.WithLazyInputUnmarshalerIndex(ctx, inputUnmarshalers)
 			data := ec._Mutation(ctx, opCtx.Operation.SelectionSet)
 			var buf bytes.Buffer
-			marshalInto(&buf, data)
+			marshalInto(ctx, &buf, data)
 
 			return &graphql.Response{
 				Data: buf.Bytes(),
@@ -254,7 +254,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			if data == nil {
 				return nil
 			}
-			marshalInto(&buf, data)
+			marshalInto(ctx, &buf, data)
 
 			return &graphql.Response{
 				Data: buf.Bytes(),
@@ -356,6 +356,52 @@ type Query {
   ): NoteList!
   "Who can read a note, and why. For admins."
   readers("The note's path." path: String!): [NoteReader!]!
+
+  """
+  The readable notes that have all the words, best first. Any text is a valid query.
+  Quotes make a phrase, and the last word may be the start of a longer one.
+  """
+  search(
+    "What someone typed."
+    query: String!
+    "The most hits to return."
+    first: Int! = 20
+    "Remote knowledge bases to search as well. Hits are merged by their rank on their own hub."
+    kbs: [String!]
+  ): SearchResult!
+
+  "The readable notes that share the most telling words with one. Empty if there is no such note."
+  similarNotes(
+    "The note to compare with."
+    path: String!
+    "The most hits to return."
+    first: Int! = 5
+    "Reads from this remote knowledge base instead."
+    kb: String
+  ): [SearchHit!]!
+
+  "The caller's watches, by name."
+  watches("Everyone's watches. For admins and API keys." all: Boolean! = false): [Watch!]!
+  "One watch. Null if there is none that the caller owns or manages."
+  watch("Its id, or the name of one of the caller's own." id: ID!): Watch
+  "The fires delivered to the caller, newest first."
+  inbox("The most fires to return." first: Int! = 50): [Fire!]!
+  "The webhooks that a watch can name."
+  webhooks: [Webhook!]!
+
+  "What has answered a question since a cursor. Pass the arguments that ` + "`" + `ask` + "`" + ` got."
+  answers(
+    "The question's note."
+    path: String!
+    "From ` + "`" + `ask` + "`" + `, or the last ` + "`" + `nextCursor` + "`" + `."
+    cursor: String!
+    "A glob for the notes that answer."
+    answer: String
+    "The remote knowledge base that has those notes."
+    kb: String
+    "With no answer yet, waits this long for one, or as long as the hub allows."
+    waitSeconds: Int! = 0
+  ): AnswerPage!
 }
 
 "Streams, over Server-Sent Events."
@@ -373,6 +419,21 @@ type Subscription {
     "With no cursor, starts from the one stored under this name. The first call fixes it, and ` + "`" + `acknowledge` + "`" + ` moves it."
     consumer: String
   ): ChangePage!
+
+  "The result of ` + "`" + `notes` + "`" + `: at once, and again whenever its notes, their versions or its count differ."
+  liveNotes(
+    "Narrows by path or type."
+    filter: NoteFilter
+    "Narrows by front matter. Every entry must hold."
+    where: [FieldMatch!]
+    "The order of the list."
+    orderBy: NoteOrder! = PATH
+    "The most notes to return."
+    first: Int! = 100
+  ): NoteList!
+
+  "The result of ` + "`" + `inbox` + "`" + `: at once, and again whenever it differs."
+  liveInbox("The most fires to return." first: Int! = 50): [Fire!]!
 }
 
 "Writes. Each is on disk before it answers."
@@ -462,6 +523,33 @@ type Mutation {
   acknowledge("The consumer's name." consumer: String!, "The ` + "`" + `nextCursor` + "`" + ` of a page that is done with." cursor: String!): Boolean!
   "Forgets one of the caller's consumers. False if there was none."
   removeConsumer("The consumer's name." name: String!): Boolean!
+
+  "Stores a watch that the caller owns. It starts at this moment."
+  createWatch("What to watch, and whom to tell." watch: WatchInput!): Watch!
+  "Makes a paused or suspended watch go on from its checkpoint. A fire that failed is tried again, under the same id."
+  enableWatch("Its id or name." id: ID!, "Why, for the watch's log." reason: String): Watch!
+  "Pauses a watch, and stops its deliveries."
+  disableWatch("Its id or name." id: ID!, "Why, for the watch's log." reason: String): Watch!
+  "Removes a watch with its fires, in inboxes too. False if there was none."
+  deleteWatch("Its id or name." id: ID!): Boolean!
+  "Registers a receiver, and returns the secret that its calls are signed with. For admins and API keys."
+  createWebhook("What watches call it." name: String!, "HTTPS, or HTTP on loopback." url: String!): Credential!
+  "Sends a signed test message, and waits for the answer. For admins and API keys."
+  testWebhook("The webhook's name." name: String!): WebhookTest!
+  "Removes a webhook, and suspends the watches that use it. False if there was none. For admins and API keys."
+  deleteWebhook("The webhook's name." name: String!): Boolean!
+
+  "Appends a question to a note, and returns the cursor from which ` + "`" + `answers` + "`" + ` misses nothing."
+  ask(
+    "The note, which is created if it is missing."
+    path: String!
+    "The text to append."
+    question: String!
+    "A glob for the notes that will answer. Without it, the answer is what is added to this note."
+    answer: String
+    "The remote knowledge base that will have those notes."
+    kb: String
+  ): String!
 }
 
 # Notes
@@ -492,6 +580,18 @@ type Note {
   fields: JSON!
   "What is wrong with the front matter."
   warnings: [String!]!
+
+  "The body as sanitised HTML. A link to a note that the reader cannot see looks like one to a missing note."
+  html: String!
+  "The other readable notes that this one links to or embeds, in the order of its text."
+  links: [Note!]!
+  "The other readable notes that link to this one or embed it, by path."
+  backlinks: [Note!]!
+  "The present version and those before it, newest first. One whose own path and subgraphs are closed to the reader is left out. Empty for a kb's note."
+  versions(
+    "The most versions to return."
+    first: Int! = 20
+  ): [NoteVersion!]!
 }
 
 "One page of a list of notes."
@@ -862,117 +962,14 @@ type Consumer {
   lag: Int!
   "When its cursor was last stored."
   updatedAt: Time!
-}
-`, BuiltIn: false},
-	{Name: "../agents.graphqls", Input: `extend type Query {
-  "What has answered a question since a cursor. Pass the arguments that ` + "`" + `ask` + "`" + ` got."
-  answers(
-    "The question's note."
-    path: String!
-    "From ` + "`" + `ask` + "`" + `, or the last ` + "`" + `nextCursor` + "`" + `."
-    cursor: String!
-    "A glob for the notes that answer."
-    answer: String
-    "The remote knowledge base that has those notes."
-    kb: String
-    "With no answer yet, waits this long for one, or as long as the hub allows."
-    waitSeconds: Int! = 0
-  ): AnswerPage!
-}
 
-extend type Mutation {
-  "Appends a question to a note, and returns the cursor from which ` + "`" + `answers` + "`" + ` misses nothing."
-  ask(
-    "The note, which is created if it is missing."
-    path: String!
-    "The text to append."
-    question: String!
-    "A glob for the notes that will answer. Without it, the answer is what is added to this note."
-    answer: String
-    "The remote knowledge base that will have those notes."
-    kb: String
-  ): String!
-}
-
-"The end of one wait for answers."
-type AnswerPage {
-  "One for each note that answered. Empty if the time ran out."
-  answers: [Answer!]!
-  "Where to go on waiting."
-  nextCursor: String!
-  "More changes are ready."
-  hasMore: Boolean!
-  "The feed was reset, so an answer may have been missed."
-  reset: Boolean!
-}
-
-"An answer to a question."
-type Answer {
-  "The note that it is in."
-  path: String!
-  "The lines that were added to the question's note, or the whole of any other note."
-  text: String!
-}
-
-extend type Consumer {
   "Counting stopped short of the head, so the lag may be greater."
   lagIsPartial: Boolean!
   "Its next pages include a reset."
   reset: Boolean!
 }
-`, BuiltIn: false},
-	{Name: "../live.graphqls", Input: `extend type Subscription {
-  "The result of ` + "`" + `notes` + "`" + `: at once, and again whenever its notes, their versions or its count differ."
-  liveNotes(
-    "Narrows by path or type."
-    filter: NoteFilter
-    "Narrows by front matter. Every entry must hold."
-    where: [FieldMatch!]
-    "The order of the list."
-    orderBy: NoteOrder! = PATH
-    "The most notes to return."
-    first: Int! = 100
-  ): NoteList!
-}
-`, BuiltIn: false},
-	{Name: "../reading.graphqls", Input: `extend type Query {
-  """
-  The readable notes that have all the words, best first. Any text is a valid query.
-  Quotes make a phrase, and the last word may be the start of a longer one.
-  """
-  search(
-    "What someone typed."
-    query: String!
-    "The most hits to return."
-    first: Int! = 20
-    "Remote knowledge bases to search as well. Hits are merged by their rank on their own hub."
-    kbs: [String!]
-  ): SearchResult!
 
-  "The readable notes that share the most telling words with one. Empty if there is no such note."
-  similarNotes(
-    "The note to compare with."
-    path: String!
-    "The most hits to return."
-    first: Int! = 5
-    "Reads from this remote knowledge base instead."
-    kb: String
-  ): [SearchHit!]!
-}
-
-extend type Note {
-  "The body as sanitised HTML. A link to a note that the reader cannot see looks like one to a missing note."
-  html: String!
-  "The other readable notes that this one links to or embeds, in the order of its text."
-  links: [Note!]!
-  "The other readable notes that link to this one or embed it, by path."
-  backlinks: [Note!]!
-  "The present version and those before it, newest first. One whose own path and subgraphs are closed to the reader is left out. Empty for a kb's note."
-  versions(
-    "The most versions to return."
-    first: Int! = 20
-  ): [NoteVersion!]!
-}
+# Search and history
 
 "One state of a note."
 type NoteVersion {
@@ -1015,39 +1012,8 @@ type SearchHit {
   "A short passage as escaped HTML, with ` + "`" + `<mark>` + "`" + ` around what matched and no other tag."
   snippet: String!
 }
-`, BuiltIn: false},
-	{Name: "../watches.graphqls", Input: `extend type Query {
-  "The caller's watches, by name."
-  watches("Everyone's watches. For admins and API keys." all: Boolean! = false): [Watch!]!
-  "One watch. Null if there is none that the caller owns or manages."
-  watch("Its id, or the name of one of the caller's own." id: ID!): Watch
-  "The fires delivered to the caller, newest first."
-  inbox("The most fires to return." first: Int! = 50): [Fire!]!
-  "The webhooks that a watch can name."
-  webhooks: [Webhook!]!
-}
 
-extend type Subscription {
-  "The result of ` + "`" + `inbox` + "`" + `: at once, and again whenever it differs."
-  liveInbox("The most fires to return." first: Int! = 50): [Fire!]!
-}
-
-extend type Mutation {
-  "Stores a watch that the caller owns. It starts at this moment."
-  createWatch("What to watch, and whom to tell." watch: WatchInput!): Watch!
-  "Makes a paused or suspended watch go on from its checkpoint. A fire that failed is tried again, under the same id."
-  enableWatch("Its id or name." id: ID!, "Why, for the watch's log." reason: String): Watch!
-  "Pauses a watch, and stops its deliveries."
-  disableWatch("Its id or name." id: ID!, "Why, for the watch's log." reason: String): Watch!
-  "Removes a watch with its fires, in inboxes too. False if there was none."
-  deleteWatch("Its id or name." id: ID!): Boolean!
-  "Registers a receiver, and returns the secret that its calls are signed with. For admins and API keys."
-  createWebhook("What watches call it." name: String!, "HTTPS, or HTTP on loopback." url: String!): Credential!
-  "Sends a signed test message, and waits for the answer. For admins and API keys."
-  testWebhook("The webhook's name." name: String!): WebhookTest!
-  "Removes a webhook, and suspends the watches that use it. False if there was none. For admins and API keys."
-  deleteWebhook("The webhook's name." name: String!): Boolean!
-}
+# Watches
 
 "When a watch fires."
 enum Cadence {
@@ -1217,6 +1183,28 @@ type WebhookTest {
   delivered: Boolean!
   "Why not."
   reason: String
+}
+
+# Ask-and-wait
+
+"The end of one wait for answers."
+type AnswerPage {
+  "One for each note that answered. Empty if the time ran out."
+  answers: [Answer!]!
+  "Where to go on waiting."
+  nextCursor: String!
+  "More changes are ready."
+  hasMore: Boolean!
+  "The feed was reset, so an answer may have been missed."
+  reset: Boolean!
+}
+
+"An answer to a question."
+type Answer {
+  "The note that it is in."
+  path: String!
+  "The lines that were added to the question's note, or the whole of any other note."
+  text: String!
 }
 `, BuiltIn: false},
 }
@@ -5299,50 +5287,6 @@ func (ec *executionContext) fieldContext_Mutation_removeConsumer(ctx context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _Mutation_ask(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Mutation_ask(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().Ask(ctx, fc.Args["path"].(string), fc.Args["question"].(string), fc.Args["answer"].(*string), fc.Args["kb"].(*string))
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Mutation_ask(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Mutation",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return nil, errors.New("field of type String does not have child fields")
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_ask_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
-}
-
 func (ec *executionContext) _Mutation_createWatch(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5645,6 +5589,50 @@ func (ec *executionContext) fieldContext_Mutation_deleteWebhook(ctx context.Cont
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_deleteWebhook_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_ask(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_ask(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().Ask(ctx, fc.Args["path"].(string), fc.Args["question"].(string), fc.Args["answer"].(*string), fc.Args["kb"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_ask(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_ask_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7031,50 +7019,6 @@ func (ec *executionContext) fieldContext_Query_readers(ctx context.Context, fiel
 	return fc, nil
 }
 
-func (ec *executionContext) _Query_answers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Query_answers(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Answers(ctx, fc.Args["path"].(string), fc.Args["cursor"].(string), fc.Args["answer"].(*string), fc.Args["kb"].(*string), fc.Args["waitSeconds"].(int))
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.AnswerPage) graphql.Marshaler {
-			return ec.marshalNAnswerPage2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐAnswerPage(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Query_answers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Query",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_AnswerPage(ctx, field)
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_answers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
-}
-
 func (ec *executionContext) _Query_search(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7323,6 +7267,50 @@ func (ec *executionContext) fieldContext_Query_webhooks(_ context.Context, field
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Webhook(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_answers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_answers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Answers(ctx, fc.Args["path"].(string), fc.Args["cursor"].(string), fc.Args["answer"].(*string), fc.Args["kb"].(*string), fc.Args["waitSeconds"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.AnswerPage) graphql.Marshaler {
+			return ec.marshalNAnswerPage2ᚖgithubᚗcomᚋnotewireᚋnotewireᚋgraphᚋmodelᚐAnswerPage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_answers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AnswerPage(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_answers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -11253,13 +11241,6 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "ask":
-			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
-				return ec._Mutation_ask(ctx, field)
-			})
-			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
 		case "createWatch":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_createWatch(ctx, field)
@@ -11305,6 +11286,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "deleteWebhook":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_deleteWebhook(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ask":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_ask(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -11799,12 +11787,6 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_readers(ctx, field)
 				})
-		case "answers":
-			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Query_answers(ctx, field)
-				})
 		case "search":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -11840,6 +11822,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_webhooks(ctx, field)
+				})
+		case "answers":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_answers(ctx, field)
 				})
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {

@@ -1,9 +1,7 @@
 package exec
 
 import (
-	"bytes"
 	"context"
-	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -43,17 +41,4 @@ func resolveValue[T any](
 		ctx = graphql.WithFieldContext(ctx, fieldContext)
 	}
 	return marshal(ctx, field.Selections, value)
-}
-
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// marshalInto spares a large result the copies of a buffer that grows from nothing.
-func marshalInto(result *bytes.Buffer, data graphql.Marshaler) {
-	const largestKept = 4 << 20
-	grown := buffers.Get().(*bytes.Buffer)
-	data.MarshalGQL(grown)
-	*result = *bytes.NewBuffer(bytes.Clone(grown.Bytes()))
-	if grown.Reset(); grown.Cap() <= largestKept {
-		buffers.Put(grown)
-	}
 }

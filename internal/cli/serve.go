@@ -126,7 +126,7 @@ func (c *serveCommand) check() error {
 			return err
 		}
 	}
-	return c.Limits.Check()
+	return c.Check()
 }
 
 func (c *serveCommand) greet(server *Server) {

@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"log/slog"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -101,7 +102,9 @@ func (h *Hub) indexUpTo(ctx context.Context, position int64, giveWay func() bool
 		if giveWay() {
 			return nil, nil
 		}
-		if err := h.indexBatch(ctx, batch); err != nil {
+		if err := h.indexBatch(ctx, batch); note.CodeOf(err) == note.DiskFull {
+			return nil, note.Errorf(note.DiskFull, "the search index is behind, and cannot catch up while the hub's disk is full; free some space and try again")
+		} else if err != nil {
 			return nil, err
 		}
 		done = batch[len(batch)-1].Version
@@ -136,11 +139,21 @@ func (h *Hub) indexBatch(ctx context.Context, batch []*note.Entry) error {
 	}
 	rows := make([]store.Indexed, len(batch))
 	for i, entry := range batch {
-		content := contents[entry.Version]
-		document, links := note.Parse(entry.Path, content), markdown.Links(content)
-		rows[i] = store.Indexed{Version: entry.Version, Keys: search.TextOf(entry, &document).Keys() + linkKeys(links), Links: encodeLinks(links)}
+		rows[i] = indexed(entry, contents[entry.Version])
 	}
 	return h.store.Write(ctx, func(tx *store.Tx) error { return tx.Index(rows, batch[len(batch)-1].Version) })
+}
+
+// indexed survives a parser's panic, or one note would end the hub at every start.
+func indexed(entry *note.Entry, content string) (row store.Indexed) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a note cannot be indexed, so search will not find it", "version", entry.Version, "stack", string(debug.Stack()))
+			row = store.Indexed{Version: entry.Version, Links: []byte{}}
+		}
+	}()
+	document, links := note.Parse(entry.Path, content), markdown.Links(content)
+	return store.Indexed{Version: entry.Version, Keys: search.TextOf(entry, &document).Keys() + linkKeys(links), Links: encodeLinks(links)}
 }
 
 func linkKeys(links []markdown.Link) string {
@@ -202,12 +215,12 @@ func (s *sweeper) sweep(ctx context.Context, db *store.Store, view *catalog.View
 	if s.dead = nil; view.Position == s.position {
 		return nil
 	}
-	indexed, err := db.Reader(ctx).IndexedVersions()
+	versions, err := db.Reader(ctx).IndexedVersions()
 	if err != nil {
 		return err
 	}
 	s.at, s.position = time.Now(), view.Position
-	for _, version := range indexed {
+	for _, version := range versions {
 		if version <= view.Position && view.WithVersion(version) == nil {
 			s.dead = append(s.dead, version)
 		}

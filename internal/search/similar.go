@@ -46,7 +46,10 @@ func Similar(index Index, entry *note.Entry, text Text) ([]Ranked, Query, error)
 			// The root keeps one shared title word from outweighing many shared terms.
 			scores[other] += t.weight * math.Sqrt(found.weight(other))
 		}
-		q.phrases = append(q.phrases, phrase{words: slices.Collect(words(t.term))})
+		// A folded term may hold no word any more, as with a lone Korean vowel.
+		if marked := slices.Collect(words(t.term)); len(marked) > 0 {
+			q.phrases = append(q.phrases, phrase{words: marked})
+		}
 	}
 	ranked := make([]Ranked, 0, len(scores))
 	for other, score := range scores {

@@ -32,9 +32,11 @@ type storedChange struct {
 	Subgraphs []string `json:"subgraphs,omitempty"`
 	NoteID    int64    `json:"noteId,omitempty"`
 	Version   int64    `json:"version,omitempty"`
-	Hash      string   `json:"hash,omitempty"`
-	At        int64    `json:"at,omitempty"`
-	Actor     string   `json:"actor,omitempty"`
+	// RemoteID is the version's id in a kb.
+	RemoteID string `json:"remoteId,omitempty"`
+	Hash     string `json:"hash,omitempty"`
+	At       int64  `json:"at,omitempty"`
+	Actor    string `json:"actor,omitempty"`
 }
 
 func (r *Report) encode() ([]byte, error) {
@@ -47,6 +49,9 @@ func (r *Report) encode() ([]byte, error) {
 		}
 		if v := change.Version; v != nil {
 			c.Subgraphs, c.NoteID, c.Version, c.Hash, c.At, c.Actor = v.Subgraphs, v.NoteID, v.Version, v.Hash, micros(v.At), v.Actor
+			if v.Remote != nil {
+				c.RemoteID = v.Remote.VersionID
+			}
 		}
 	}
 	return json.Marshal(stored)
@@ -72,6 +77,9 @@ func (r *Report) decode(encoded []byte) error {
 			change.Version = &note.Entry{
 				State:  note.State{Path: c.Path, Subgraphs: c.Subgraphs},
 				NoteID: c.NoteID, Version: c.Version, Hash: c.Hash, At: fromMicros(c.At), Actor: c.Actor,
+			}
+			if c.RemoteID != "" {
+				change.Version.Remote = &note.Remote{VersionID: c.RemoteID}
 			}
 		}
 	}

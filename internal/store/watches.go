@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"database/sql"
 	"encoding/json"
 	"time"
@@ -73,7 +74,10 @@ func scanWatch(rows *sql.Rows) (*Watch, error) {
 		return nil, err
 	}
 	w.DueAt = fromMicros(dueAt)
-	return &w, json.Unmarshal(spec, &w.WatchSpec)
+	// A float would round a long integer in where.
+	decoder := json.NewDecoder(bytes.NewReader(spec))
+	decoder.UseNumber()
+	return &w, decoder.Decode(&w.WatchSpec)
 }
 
 // Watch returns one watch, or nil.

@@ -56,7 +56,13 @@ func (s *Service) stillVisible(ctx context.Context, session *auth.Session, w *st
 func (s *Service) partFor(ctx context.Context, recipient store.Recipient, w *store.Watch, f *store.Fire) (part store.Report, whyNot string, err error) {
 	part = store.Report{Changes: f.Changes, Reset: f.Reset, JudgedAt: s.hub.Head().Position}
 	if recipient.ID != w.Owner.ID {
-		part.Changes, err = s.visible(ctx, s.auth.ActFor(recipient.ID), w, part.Changes)
+		session := s.auth.ActFor(recipient.ID)
+		var withRemovals []note.Change
+		if part.Changes, err = s.visible(ctx, session, w, f.Changes); err == nil {
+			withRemovals, err = s.stillVisible(ctx, session, w, f.Changes)
+		}
+		// As in the feed, a reset stands in for removals from before a change of access.
+		part.Reset = part.Reset || len(withRemovals) > len(part.Changes)
 		if isGone(err) {
 			return part, recipient.Name + " no longer exists", nil
 		}

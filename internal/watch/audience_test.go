@@ -96,3 +96,17 @@ func TestAWatchEndsWithItsOwner(t *testing.T) {
 		}
 	})
 }
+
+func TestAResetStandsInForARemovalFromBeforeAChangeOfAccess(t *testing.T) {
+	inFakeTime(t, func(t *testing.T, f *fixture) {
+		ada := f.User(t, "ada", reads("a/**"))
+		f.Edit(t, upsert("a/gone.md", ""))
+		f.create(f.Admin, Input{Name: "all", Users: []string{"ada"}})
+		f.Edit(t, hide("a/gone.md"))
+		f.Grant(t, "ada", reads("a/**", "b/**"))
+		f.fire()
+		if fires := f.inbox(ada); len(fires) != 1 || !fires[0].Reset || len(fires[0].Changes) != 0 {
+			t.Errorf("ada has %+v, want one reset", fires)
+		}
+	})
+}

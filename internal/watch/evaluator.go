@@ -19,6 +19,8 @@ const (
 	maxPendingFires = 20
 	// The mark is of no use to a kb's watch, which saves its own place this often.
 	remoteSaveInterval = 10 * time.Minute
+	// A fire reads and writes a query's whole result, so a large one rests in proportion.
+	restPerMember = 2 * time.Millisecond
 )
 
 var errOutdated = errors.New("the watch has changed since it was read")
@@ -147,7 +149,7 @@ func (e *evaluator) listen(ctx context.Context) (err error) {
 		}
 		if matters {
 			e.unfollow()
-			return e.save(ctx, e.watch.Checkpoint, dueAt(e.watch, time.Now()), nil)
+			return e.save(ctx, e.watch.Checkpoint, e.due(), nil)
 		}
 		e.unsaved = e.unsaved || page.NextCursor != e.watch.Checkpoint
 		e.watch.Checkpoint = page.NextCursor
@@ -157,6 +159,17 @@ func (e *evaluator) listen(ctx context.Context) (err error) {
 		return e.save(ctx, e.watch.Checkpoint, time.Time{}, nil)
 	}
 	return nil
+}
+
+// due returns when the window that opens now closes.
+func (e *evaluator) due() time.Time {
+	due := dueAt(e.watch, time.Now())
+	if e.test != nil {
+		if rested := e.savedAt.Add(time.Duration(len(e.test.paths)) * restPerMember); rested.After(due) {
+			return rested
+		}
+	}
+	return due
 }
 
 func (e *evaluator) matters(ctx context.Context, page *note.Page) (_ bool, err error) {

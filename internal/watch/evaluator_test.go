@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -228,4 +229,14 @@ func TestRestartsPausesAndRivalsLoseAndDoubleNothing(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAQueryWatchKeepsALongIntegerExact(t *testing.T) {
+	inFakeTime(t, func(t *testing.T, f *fixture) {
+		const post = "---\nid: 1234567890123456789\n---\n"
+		f.Edit(t, upsert("a.md", post))
+		f.create(f.Admin, Input{Name: "post", Where: []*note.FieldMatch{{Field: "id", Equals: json.Number("1234567890123456789")}}})
+		f.fire(upsert("a.md", post+"edited"))
+		f.want(f.inbox(f.Admin), "UPDATE a.md")
+	})
 }
