@@ -112,7 +112,7 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 	resolver := &graph.Resolver{Hub: notes, Auth: credentials, Kbs: kbs, Live: live.New(notes), Watches: watches}
 	loops := []func(context.Context){notes.Run, notes.RunIndex, kbs.Run, watches.Run}
 	if options.Keep > 0 {
-		loops = append(loops, func(ctx context.Context) { db.Keep(ctx, time.Duration(options.Keep)) })
+		loops = append(loops, func(ctx context.Context) { db.Keep(ctx, time.Duration(options.Keep), notes.Pruned) })
 	}
 	stopLoops := background(loops...)
 	started.add(stopLoops)

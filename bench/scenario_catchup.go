@@ -6,14 +6,21 @@ import (
 )
 
 func init() {
+	figures := []figure{
+		{unit: "rows/s without content", ratio: 5}, {unit: "rows/s without content, read again"},
+		{unit: "rows/s with content", ratio: 5}, {unit: "rows/s with content, read again"},
+	}
 	register(scenario{
-		name:  "catch-up",
-		title: "a restricted reader pages through 20,000 changes, just after a restart",
-		figures: []figure{
-			{unit: "rows/s without content", ratio: 5}, {unit: "rows/s without content, read again"},
-			{unit: "rows/s with content", ratio: 5}, {unit: "rows/s with content, read again"},
-		},
-		contenders: each(catchUp, notewire, pocketbase),
+		name:       "catch-up",
+		title:      "a restricted reader pages through 20,000 changes, just after a restart",
+		figures:    figures,
+		contenders: each(func(r *run) ([]float64, error) { return catchUp(r, 20_000) }, notewire, pocketbase),
+	})
+	register(scenario{
+		name:       "catch-up-far",
+		title:      "the same with 80,000 changes, most of them older than those that Notewire holds in memory",
+		figures:    figures,
+		contenders: each(func(r *run) ([]float64, error) { return catchUp(r, 80_000) }, notewire, pocketbase),
 	})
 	register(scenario{
 		name:  "sparse",
@@ -30,8 +37,7 @@ func init() {
 	})
 }
 
-func catchUp(r *run) (rates []float64, err error) {
-	const rows = 20_000
+func catchUp(r *run, rows int) (rates []float64, err error) {
 	s, err := r.start(true)
 	if err != nil {
 		return nil, err
@@ -60,7 +66,7 @@ func catchUp(r *run) (rates []float64, err error) {
 		if err != nil {
 			return nil, err
 		}
-		rates = append(rates, rows/first.Seconds(), rows/later.Seconds())
+		rates = append(rates, float64(rows)/first.Seconds(), float64(rows)/later.Seconds())
 	}
 	return rates, nil
 }

@@ -28,7 +28,7 @@ type exchange struct{ As, Query, Answer string }
 func (r *recording) ask(t *testing.T, hub *hubtest.Hub, as, query string) string {
 	r.Peer.URL = hub.URL + "/peer/graphql"
 	clients := map[string]*hubtest.Client{"key": hub.As(r.Key), "user": hub.As(r.Token), "peer": r.Peer.Client(), "anonymous": hub.Anonymous()}
-	return string(clients[as].Do(t, query, nil).OK(t).Body)
+	return clients[as].Do(t, query, nil).OK(t).Body
 }
 
 func TestEveryReleasedFormatOpensWhole(t *testing.T) {

@@ -128,3 +128,12 @@ func TestKeepTakesDaysAndRefusesWhatIsAmbiguous(t *testing.T) {
 		}
 	}
 }
+
+func TestARunningHubForgetsWhatItPrunes(t *testing.T) {
+	t.Parallel()
+	hubtest.NeedsSQLite(t)
+	hub := hubtest.Start(t, "--keep", "1s")
+	cursor := hub.Admin.Head(t)
+	hub.Admin.Write(t, hubtest.Upsert("a.md", ""), hubtest.Hide("a.md"))
+	hubtest.Eventually(t, "the cursor is reset", func() bool { return hub.Admin.Poll(t, feed{Cursor: cursor}).Reset })
+}

@@ -51,17 +51,17 @@ func TestALongLogIsReadByIndexAndInBoundedSteps(t *testing.T) {
 	start := r.Hub.Head()
 	r.tamper(fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT %d + 1 UNION ALL SELECT i + 1 FROM n LIMIT 100000)
 		INSERT INTO log SELECT i, i, '', '', '', '', i, 'closed/' || i, '', '', '', '', 0, 1, '', x'' FROM n`, start.Position))
-	// A hub that starts now has none of that in memory.
+	// A hub that starts now has only the newest of those in memory.
 	db := must(store.OpenSQLite(t.Context(), r.file))
 	defer db.Close()
 	notes := must(hub.Open(t.Context(), db, r.Auth, note.DefaultLimits()))
 	must(notes.Update(t.Context(), r.admin, []note.Edit{{Upsert: &note.UpsertEdit{Path: "open/a.md"}}}, ""))
 	ada := must(r.Auth.Bearer(t.Context(), token))
 
-	recent, before := note.Cursor{Position: 99_990, Tag: 99_990}, db.Statements()
-	page := must(notes.Changes(t.Context(), ada, hub.FeedQuery{Cursor: recent.String(), From: note.Now, Limit: 10}, 0))
-	if statements := db.Statements() - before; len(page.Changes) != 1 || page.HasMore || page.Reset || statements > 2 {
-		t.Errorf("a recent cursor took %d statements for %+v", statements, page)
+	middle, before := note.Cursor{Position: 50_000, Tag: 50_000}, db.Statements()
+	page := must(notes.Changes(t.Context(), ada, hub.FeedQuery{Cursor: middle.String(), From: note.Now, Limit: 10}, 0))
+	if statements := db.Statements() - before; !page.HasMore || page.Reset || statements < 1 || statements > 10_000/512+2 {
+		t.Errorf("a cursor in the middle took %d statements for %+v", statements, page)
 	}
 
 	calls := 0

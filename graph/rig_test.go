@@ -77,16 +77,15 @@ func newRig(t *testing.T, heartbeat time.Duration, http2 bool) *rig {
 	return r
 }
 
-// write creates the notes prefix0.md, prefix1.md, … and returns the cursor after them.
-func (r *rig) write(prefix string, count int, content string) (cursor string) {
+// write creates the notes prefix0.md, prefix1.md, …
+func (r *rig) write(prefix string, count int, content string) {
 	for start := 0; start < count; start += 1000 {
 		var edits []note.Edit
 		for i := start; i < min(start+1000, count); i++ {
 			edits = append(edits, note.Edit{Upsert: &note.UpsertEdit{Path: fmt.Sprintf("%s%d.md", prefix, i), Content: content}})
 		}
-		cursor = must(r.Hub.Update(r.t.Context(), r.admin, edits, "")).Cursor
+		must(r.Hub.Update(r.t.Context(), r.admin, edits, ""))
 	}
-	return cursor
 }
 
 func (r *rig) user(name string, read ...string) (token string) {

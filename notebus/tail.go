@@ -47,13 +47,19 @@ func (t *tail) append(added []*Row) {
 		t.bytes += row.Bytes()
 	}
 	if t.bytes > t.maxBytes {
-		for t.bytes > t.maxBytes*3/4 && len(rows) > 1 {
-			t.bytes -= rows[0].Bytes()
-			rows = rows[1:]
-		}
-		rows = slices.Clone(rows)
+		t.trim(rows, func(*Row) bool { return t.bytes > t.maxBytes*3/4 })
+		return
 	}
 	t.rows.Store(&rows)
+}
+
+// trim makes rows the tail, without the oldest for as long as they should go.
+func (t *tail) trim(rows []*Row, goes func(oldest *Row) bool) {
+	for len(rows) > 1 && goes(rows[0]) {
+		t.bytes -= rows[0].Bytes()
+		rows = rows[1:]
+	}
+	t.rows.Store(new(slices.Clone(rows)))
 }
 
 // Head returns the place after the newest row.
@@ -74,3 +80,28 @@ func (b *Bus) From(position int64) []*Row {
 
 // Oldest returns the position of the tail's first row.
 func (b *Bus) Oldest() int64 { return (*b.tail.rows.Load())[0].Position }
+
+// Recall puts older rows before the tail. They must end with its first row. It
+// takes none, and reports false, once the tail is well filled.
+func (b *Bus) Recall(older []*Row) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	rows := *b.tail.rows.Load()
+	bytes := b.tail.bytes - rows[0].Bytes()
+	for _, row := range older {
+		bytes += row.Bytes()
+	}
+	if len(older) == 0 || older[len(older)-1].Position != rows[0].Position || bytes > b.tail.maxBytes*3/4 {
+		return false
+	}
+	b.tail.bytes = bytes
+	b.tail.rows.Store(new(slices.Concat(older, rows[1:])))
+	return true
+}
+
+// DropBefore forgets the rows before a position, but never the head.
+func (b *Bus) DropBefore(position int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.tail.trim(*b.tail.rows.Load(), func(oldest *Row) bool { return oldest.Position < position })
+}

@@ -35,12 +35,16 @@ type Hub struct {
 // Open loads the catalog, and follows the log from there on.
 func Open(ctx context.Context, db *store.Store, credentials *auth.Service, limits note.Limits) (*Hub, error) {
 	h := &Hub{store: db, auth: credentials, limits: limits, blocks: newBlockCache(), texts: newTextCache(), schemas: newSchemaCache(), stopped: make(chan struct{})}
-	return h, db.Follow(ctx, func(head note.Cursor, live []*note.Entry) func([]note.Row) {
+	err := db.Follow(ctx, func(head note.Cursor, live []*note.Entry) func([]note.Row) {
 		h.catalog = catalog.New(head.Position, live)
 		// Only a cursor can name the head, so its tag is all that matters of it.
 		h.bus = notebus.New(&notebus.Row{Row: note.Row{Position: head.Position, Tag: head.Tag}}, tailBytes)
 		return h.apply
 	})
+	if err != nil {
+		return nil, err
+	}
+	return h, h.recall(ctx)
 }
 
 // Run wakes followers until ctx ends.
@@ -72,6 +76,10 @@ func (h *Hub) withSlots(rows []note.Row) []*notebus.Row {
 		linked[i] = &notebus.Row{Row: row}
 		if row.NoteID != 0 {
 			linked[i].Now = h.catalog.Slot(row.NoteID)
+			// A row from the database need not hold a second copy of the catalog's entry.
+			if now := linked[i].Now.Load(); now != nil && now.Version == row.Position {
+				linked[i].After = now
+			}
 		}
 	}
 	return linked

@@ -67,3 +67,21 @@ func (h *Hub) knows(ctx context.Context, cursor note.Cursor) (bool, error) {
 	}
 	return len(rows) > 0 && rows[0].Tag == cursor.Tag, nil
 }
+
+// recall fills the tail from the database. After a start every reader comes back
+// at once, most of them from a recent cursor.
+func (h *Hub) recall(ctx context.Context) error {
+	for {
+		oldest := h.bus.Oldest()
+		rows, err := h.readBlock(ctx, block{oldest - blockRows + 1, oldest})
+		if err != nil || !h.bus.Recall(rows) || len(rows) < blockRows {
+			return err
+		}
+	}
+}
+
+// Pruned drops from memory the rows before a position, which the database no longer has.
+func (h *Hub) Pruned(before int64) {
+	h.bus.DropBefore(before)
+	h.blocks.InvalidateAll()
+}

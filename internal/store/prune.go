@@ -16,14 +16,18 @@ const (
 	shortestSharedKeep = time.Minute
 )
 
-// Keep prunes what is older than period, on one node at a time, until ctx ends.
-func (s *Store) Keep(ctx context.Context, period time.Duration) {
+// Keep prunes what is older than period, on one node at a time, until ctx ends. It
+// tells pruned of each new start of the log.
+func (s *Store) Keep(ctx context.Context, period time.Duration, pruned func(before int64)) {
 	s.Lead(ctx, func(ctx context.Context) {
 		for ctx.Err() == nil {
 			if rows, err := s.Prune(ctx, period); err != nil && ctx.Err() == nil {
 				slog.Warn("could not prune the log", "error", err)
 			} else if rows > 0 {
 				slog.Debug("pruned the log", "rows", rows)
+				if oldest, err := s.Reader(ctx).Oldest(); err == nil {
+					pruned(oldest)
+				}
 			}
 			pause(ctx, min(period/4, time.Minute))
 		}
