@@ -42,7 +42,8 @@ func TestAConsumerMovesOnlyForwardAndOnlyWhenTold(t *testing.T) {
 	consume(t, hub.Admin, nil).Changes.Want(t, "CREATE a.md, CREATE b.md")
 	page := consume(t, hub.Admin, vars{"name": "Worker"})
 	page.Changes.Want(t, "CREATE a.md, CREATE b.md")
-	if !acknowledge(t, hub.Admin, page.NextCursor) || !acknowledge(t, hub.Admin, page.NextCursor) || acknowledge(t, hub.Admin, start.NextCursor) {
+	first, again := acknowledge(t, hub.Admin, page.NextCursor), acknowledge(t, hub.Admin, page.NextCursor)
+	if !first || !again || acknowledge(t, hub.Admin, start.NextCursor) {
 		t.Error("acknowledge gave the wrong answer")
 	}
 	hub.Kill()
