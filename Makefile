@@ -9,7 +9,7 @@ POSTGRES := $(firstword $(shell command -v initdb) $(wildcard /usr/lib/postgresq
 
 # SQLite is translated C that one goroutine uses at a time. Watching it for races
 # would take most of the run.
-WITH_RACE := GOFLAGS="$(shell go env GOFLAGS) -gcflags=modernc.org/...=-race=false"
+WITH_RACE := GOFLAGS="$(shell go env GOFLAGS) -gcflags=modernc.org/sqlite/lib=-race=false"
 
 # skip says what was left out and how to get it, and fails in CI.
 skip = echo "SKIPPED: $(1)"; test "$$CI" != true
