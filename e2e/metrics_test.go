@@ -92,7 +92,7 @@ func TestMetricsFollowWhatHappens(t *testing.T) {
 func TestTheLogHoldsNoSecretAndNoNoteText(t *testing.T) {
 	t.Parallel()
 	const text = "confidential"
-	vault := hubtest.Folder(t, map[string]string{"plain.md": "# " + text, "latin.md": text + "\xe9"})
+	vault := hubtest.Folder(t, map[string]string{"plain.md": "# " + text, "latin.md": text + "\xe9", "broken.md": "---\na: *" + text + "\n---\n"})
 	hub := hubtest.Start(t, "--log-level", "debug", "--log-format", "json", "--vault", vault)
 	hubtest.Eventually(t, "the vault is in", func() bool { return strings.Contains(hub.Stdout.String(), "is running") })
 	hub.NewUser(t, "ada", access{Read: []string{"**"}})
@@ -119,7 +119,8 @@ func TestTheLogHoldsNoSecretAndNoNoteText(t *testing.T) {
 	hub.Admin.Put(t, "a.md", text)
 	hubtest.Eventually(t, "the failures are logged", func() bool {
 		log := hub.Stderr.String()
-		return strings.Contains(log, "a webhook failed") && strings.Contains(log, `"kb":"far"`) && strings.Contains(log, "latin.md")
+		return strings.Contains(log, "a webhook failed") && strings.Contains(log, `"kb":"far"`) && strings.Contains(log, "latin.md") &&
+			strings.Contains(log, "broken.md")
 	})
 	hub.Stop(t)
 	for _, line := range hub.Stderr.Lines() {

@@ -33,6 +33,9 @@ func syncVault(ctx context.Context, dir string, hub *client.Client, log *slog.Lo
 		ready = func() {}
 	}
 	options := folder.Options{Folder: dir, StateDir: syncStateDir(), Report: func(event folder.Event) {
+		if event.Quotes {
+			event.Message = "its front matter has a fault, which notewire get --json shows"
+		}
 		if event.Message != "" {
 			log.Warn("vault: "+string(event.Kind), "path", event.Path, "reason", event.Message)
 		} else {

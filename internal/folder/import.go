@@ -105,6 +105,6 @@ func checkSendable(path string) error {
 
 func (t *tally) warnOfFrontMatter(path, text string) {
 	for _, warning := range note.Parse(path, text).Warnings {
-		t.add(Event{Kind: Warning, Path: path, Message: warning})
+		t.add(Event{Kind: Warning, Path: path, Message: warning, Quotes: true})
 	}
 }

@@ -37,6 +37,8 @@ type Event struct {
 	Path         string `json:"path,omitempty"`
 	PreviousPath string `json:"previousPath,omitempty"`
 	Message      string `json:"message,omitempty"`
+	// Quotes means that the message may hold words of the note, so no log may have it.
+	Quotes bool `json:"-"`
 }
 
 // Summary is what a whole run did.
