@@ -148,7 +148,9 @@ func (s *syncer) hubHas(path string, hash digest, written int64, movedFrom strin
 	r := s.edit(path)
 	switch {
 	case hash == r.sent:
-		r.base, r.sent = hash, absent
+		r.base, r.sent, r.sentBefore = hash, absent, absent
+	case hash == r.sentBefore:
+		r.base, r.sentBefore = hash, absent
 	case r.has(unsure) && r.has(stale) && r.hub == r.base && r.base != absent && written < r.hubTime:
 		// The hub went back to a text that the folder had left behind.
 		r.base = hash

@@ -66,11 +66,8 @@ func (s *syncer) carryOut(ctx context.Context, p *plan) error {
 	for _, path := range p.steps[agree] {
 		s.agree(path)
 	}
-	for _, rename := range p.renames {
-		s.rename(rename)
-	}
-	for _, path := range p.steps[trash] {
-		s.trash(path)
+	if err := s.follow(p); err != nil {
+		return err
 	}
 	if err := s.push(ctx, p); err != nil {
 		return err
@@ -82,7 +79,7 @@ func (s *syncer) carryOut(ctx context.Context, p *plan) error {
 func (s *syncer) agree(path string) {
 	if r := s.records[path]; !r.atRest() {
 		s.edit(path)
-		r.base, r.sent, r.movedFrom = r.hub, absent, ""
+		r.base, r.sent, r.sentBefore, r.movedFrom = r.hub, absent, absent, ""
 		r.marks &= stamped
 		if r.hub == absent {
 			s.setName(path, r, "")

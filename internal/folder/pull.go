@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,8 +9,8 @@ import (
 	"time"
 )
 
-// downloadsPerCheckpoint bounds what the state lags behind a long download.
-const downloadsPerCheckpoint = 2000
+// About this many downloads share the cost of saving their intents.
+const downloadsPerCheckpoint = 500
 
 var errNotAsAnnounced = errors.New("the hub does not give the text that its feed names; sync again later")
 
@@ -22,12 +23,24 @@ type arrival struct {
 
 // pull writes the hub's texts of these paths to their files.
 func (s *syncer) pull(ctx context.Context, paths []string) error {
-	for unsaved := 0; len(paths) > 0; {
-		notes, err := s.fetch(ctx, paths)
-		if err != nil {
+	for len(paths) > 0 {
+		var arrivals []arrival
+		var err error
+		arrivals, paths, err = s.receive(ctx, paths)
+		if err := cmp.Or(s.placeAll(arrivals), err); err != nil {
 			return err
 		}
-		var arrivals []arrival
+	}
+	return nil
+}
+
+// receive drafts the texts of the first paths. On an error it returns those so far.
+func (s *syncer) receive(ctx context.Context, paths []string) (arrivals []arrival, rest []string, err error) {
+	for len(paths) > 0 && len(arrivals) < downloadsPerCheckpoint {
+		notes, err := s.fetch(ctx, paths)
+		if err != nil {
+			return arrivals, paths, err
+		}
 		var drafts []*draft
 		for i, n := range notes {
 			if a, ok := s.stage(paths[i], n); ok {
@@ -35,17 +48,21 @@ func (s *syncer) pull(ctx context.Context, paths []string) error {
 			}
 		}
 		s.disk.finish(drafts)
+		paths = paths[len(notes):]
+	}
+	return arrivals, paths, nil
+}
+
+func (s *syncer) placeAll(arrivals []arrival) error {
+	intents := make([]intent, len(arrivals))
+	for i, a := range arrivals {
+		intents[i] = intent{Path: a.path, Name: a.name, Text: a.text}
+	}
+	return s.withIntents(intents, func() {
 		for _, a := range arrivals {
 			s.place(a)
 		}
-		paths = paths[len(notes):]
-		if unsaved += len(notes); unsaved >= downloadsPerCheckpoint {
-			if unsaved, err = 0, s.checkpoint(); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	})
 }
 
 func (s *syncer) stage(path string, n *fetched) (arrival, bool) {
@@ -106,17 +123,23 @@ func (s *syncer) place(a arrival) {
 		return
 	}
 	now := time.Now()
-	s.setName(a.path, r, a.name)
-	s.fileHas(a.path, a.text, s.disk.stampOf(a.draft), now)
-	r.seen = s.scans
-	if a.text == r.hub {
-		s.agree(a.path)
-	} else {
-		// The text is newer than the feed, which has yet to confirm it.
-		r.base, r.marks = a.text, r.marks|unsure
-		s.done(a.path)
-	}
+	s.placed(a.path, a.name, a.text, s.disk.stampOf(a.draft), now)
 	s.add(Event{Kind: Downloaded, Path: a.path})
+}
+
+// placed records that a file has been given a text of the hub's.
+func (s *syncer) placed(path, name string, text digest, found stamp, now time.Time) {
+	r := s.records[path]
+	s.setName(path, r, name)
+	s.fileHas(path, text, found, now)
+	r.seen = s.scans
+	if text == r.hub {
+		s.agree(path)
+		return
+	}
+	// The text is newer than the feed, which has yet to confirm it.
+	r.base, r.marks = text, r.marks|unsure
+	s.done(path)
 }
 
 // couldNotWrite looks again if a file came, went or changed just now.

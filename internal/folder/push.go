@@ -39,13 +39,13 @@ func (s *syncer) push(ctx context.Context, p *plan) error {
 func (s *syncer) moveWrite(move pair) write {
 	from, to := s.edit(move.from), s.edit(move.to)
 	from.marks |= hiding
-	to.sent = from.hub
+	to.send(from.hub)
 	prefix := s.selection.prefix
 	return write{
 		edit:  note.Edit{Move: &note.MoveEdit{Path: prefix + move.from, To: prefix + move.to, ExpectedHash: from.hub.expected()}},
 		taken: func() { s.wrote(Event{Kind: Moved, Path: move.to, PreviousPath: move.from}) },
 		refused: func(err error) {
-			to.sent = absent
+			to.sent, to.sentBefore = to.sentBefore, absent
 			if overtakenOnHub(err) && !s.outraced[move.from] {
 				s.edit(move.from).marks &^= hiding
 				s.hubKnowsMore(move.from, err)
@@ -104,7 +104,7 @@ func (s *syncer) uploadWrite(path string) (write, bool) {
 		s.block(path, err)
 		return write{}, false
 	}
-	s.edit(path).sent = r.file
+	s.edit(path).send(r.file)
 	return write{
 		edit: note.Edit{Upsert: &note.UpsertEdit{Path: s.selection.prefix + path, Content: text, ExpectedHash: r.hub.expected()}},
 		taken: func() {

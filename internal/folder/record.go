@@ -47,7 +47,8 @@ type record struct {
 	// The three texts: the file's, the hub's, and the last that both had.
 	file, hub, base digest
 	// sent is a text that we gave the hub. It becomes the base when the feed shows it.
-	sent digest
+	// The one before it may still be on its way, if its answer never came.
+	sent, sentBefore digest
 	// stamp is the file's when it was read. It outlasts the file, to find its new name.
 	stamp stamp
 	// hubTime is when the hub's text was written, in Unix nanoseconds.
@@ -63,6 +64,12 @@ type record struct {
 }
 
 func (r *record) has(m mark) bool { return r.marks&m != 0 }
+
+func (r *record) send(text digest) {
+	if text != r.sent {
+		r.sent, r.sentBefore = text, r.sent
+	}
+}
 
 // step is what a path needs for both sides to be equal.
 type step int
@@ -107,9 +114,11 @@ func (r *record) atRest() bool {
 }
 
 // Records have a fixed layout, because every run loads all of them.
-const recordBytes = 4*sha256.Size + 6*8 + 2 + 2
+const recordBytes = 5*sha256.Size + 6*8 + 2 + 2
 
-func (r *record) digests() [4]*digest { return [...]*digest{&r.file, &r.hub, &r.base, &r.sent} }
+func (r *record) digests() [5]*digest {
+	return [...]*digest{&r.file, &r.hub, &r.base, &r.sent, &r.sentBefore}
+}
 
 func (r *record) numbers() [6]*int64 {
 	return [...]*int64{&r.stamp.size, &r.stamp.modified, &r.stamp.changed, &r.stamp.inode, &r.stamp.born, &r.hubTime}

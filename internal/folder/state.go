@@ -17,6 +17,7 @@ import (
 var (
 	recordsBucket  = []byte("records")
 	positionBucket = []byte("position")
+	intentsKey     = []byte("intents")
 )
 
 // position is where sync stands in the feed, and with which view of it.
@@ -37,11 +38,15 @@ type position struct {
 type state struct {
 	position
 	records map[string]*record
+	intents []intent
 
-	db      *bolt.DB
-	saved   position
-	unsaved map[string]bool
+	db             *bolt.DB
+	saved          position
+	unsaved        map[string]bool
+	unsavedIntents bool
 }
+
+func (s *state) setIntents(intents []intent) { s.intents, s.unsavedIntents = intents, true }
 
 // shortHash makes a file name of any values.
 func shortHash(values ...any) string {
@@ -107,6 +112,11 @@ func (s *state) load(tx *bolt.Tx, sel *selection) error {
 		return err
 	}
 	s.position = s.saved
+	if encoded := positions.Get(intentsKey); encoded != nil {
+		if err := json.Unmarshal(encoded, &s.intents); err != nil {
+			return err
+		}
+	}
 	block := make([]record, records.Stats().KeyN)
 	s.records = make(map[string]*record, len(block))
 	return records.ForEach(func(key, value []byte) error {
@@ -120,13 +130,13 @@ func (s *state) load(tx *bolt.Tx, sel *selection) error {
 }
 
 func (s *state) save() error {
-	if len(s.unsaved) == 0 && s.position == s.saved {
+	if len(s.unsaved) == 0 && !s.unsavedIntents && s.position == s.saved {
 		return nil
 	}
 	if err := s.db.Update(s.store); err != nil {
 		return fmt.Errorf("save the state of sync in %s: %w", s.db.Path(), err)
 	}
-	s.saved, s.unsaved = s.position, map[string]bool{}
+	s.saved, s.unsaved, s.unsavedIntents = s.position, map[string]bool{}, false
 	return nil
 }
 
@@ -155,9 +165,13 @@ func (s *state) store(tx *bolt.Tx) error {
 	if err != nil {
 		return err
 	}
-	encoded, err := json.Marshal(s.position)
+	return errors.Join(putJSON(positions, positionBucket, s.position), putJSON(positions, intentsKey, s.intents))
+}
+
+func putJSON(bucket *bolt.Bucket, key []byte, value any) error {
+	encoded, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return positions.Put(positionBucket, encoded)
+	return bucket.Put(key, encoded)
 }

@@ -116,8 +116,16 @@ func open(ctx context.Context, hub Hub, options Options) (*syncer, error) {
 		if r.name != "" {
 			s.setName(path, r, r.name)
 		}
-		if options.Restore && !r.has(rescoped) {
-			s.edit(path).marks |= rescoped
+	}
+	if err := s.resume(); err != nil {
+		s.close()
+		return nil, err
+	}
+	if options.Restore {
+		for path, r := range s.records {
+			if !r.has(rescoped) {
+				s.edit(path).marks |= rescoped
+			}
 		}
 	}
 	return s, nil
