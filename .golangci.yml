@@ -24,7 +24,7 @@ linters:
       rules:
         note:
           list-mode: lax
-          files: ["${base-path}/note/*.go", "${base-path}/web/*.go", "!$test"]
+          files: ["${base-path}/note/*.go", "${base-path}/web/*.go", "${base-path}/internal/gcpace/*.go", "!$test"]
           deny: &layer [{ pkg: github.com/notewire/notewire/, desc: it is not in a row above }]
         acl:
           list-mode: lax

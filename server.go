@@ -18,6 +18,7 @@ import (
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/cli"
 	"github.com/notewire/notewire/internal/datadir"
+	"github.com/notewire/notewire/internal/gcpace"
 	"github.com/notewire/notewire/internal/httpapi"
 	"github.com/notewire/notewire/internal/hub"
 	"github.com/notewire/notewire/internal/live"
@@ -110,7 +111,7 @@ func start(ctx context.Context, options cli.ServeOptions) (_ *cli.Server, err er
 	kbs := federation.NewKbs(credentials, notes)
 	watches := watch.New(db, credentials, notes, kbs)
 	resolver := &graph.Resolver{Hub: notes, Auth: credentials, Kbs: kbs, Live: live.New(notes), Watches: watches}
-	loops := []func(context.Context){notes.Run, notes.RunIndex, kbs.Run, watches.Run}
+	loops := []func(context.Context){notes.Run, notes.RunIndex, kbs.Run, watches.Run, gcpace.Run}
 	if options.Keep > 0 {
 		loops = append(loops, func(ctx context.Context) { db.Keep(ctx, time.Duration(options.Keep), notes.Pruned) })
 	}

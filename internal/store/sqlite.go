@@ -34,6 +34,8 @@ func OpenSQLite(ctx context.Context, file string) (*Store, error) {
 	if created, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = created.Close()
 	}
+	// As SQLite's own Linux builds do. It is as durable, and only leaves out file times.
+	_, _ = sqlite.Fdatasync(true) // Systems without it keep fsync.
 	writer, err := sql.Open("sqlite", address+sqlitePragmas+writerPragmas)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,38 @@
+// Package gcpace lets a small heap grow further between collections.
+//
+// Go's default collects whenever the heap has doubled. With a heap of a few
+// megabytes that is many times a second under load, and on one core each time
+// holds up every stream. A large heap keeps the default.
+package gcpace
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+// A heap may grow by twice its size, up to this, and always by its size.
+const headroom = 48 << 20
+
+// Run adjusts the collector until ctx ends. It leaves one alone that GOGC has set.
+func Run(ctx context.Context) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	for set := uint64(100); ; {
+		metrics.Read(live)
+		// In steps, since each change stops the world.
+		if percent := min(max(100*headroom/(live[0].Value.Uint64()+1), 100), 200) / 25 * 25; percent != set {
+			set = percent
+			debug.SetGCPercent(int(percent))
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+}
