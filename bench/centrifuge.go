@@ -44,7 +44,7 @@ func (t tuning) String() string {
 }
 
 // tune finds Centrifuge's best setting for a scenario: a short run at each
-// delay, then one in timer mode at the best delay that allows it.
+// delay, then in timer mode at the best delay that allows it and at the longest.
 func tune(s scenario, c contender) (tuning, error) {
 	if *writeDelayFlag != "" {
 		text, timer := strings.CutSuffix(*writeDelayFlag, "+timer")
@@ -76,5 +76,5 @@ func tune(s scenario, c contender) (tuning, error) {
 	if err != nil {
 		return delayed, err
 	}
-	return best(tuning{}, delayed, tuning{delayed.delay, true})
+	return best(tuning{}, delayed, tuning{delayed.delay, true}, tuning{100 * ms, true})
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // A heap may grow by twice its size, up to this, and always by its size.
-const headroom = 48 << 20
+const headroom = 96 << 20
 
 // Run adjusts the collector until ctx ends. It leaves one alone that GOGC has set.
 func Run(ctx context.Context) {
