@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"github.com/99designs/gqlgen/graphql"
+
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/hub"
 	"github.com/notewire/notewire/internal/sse"
@@ -13,7 +15,7 @@ import (
 // subscribe is sse.Subscribe for a stream that counts against the limits.
 func subscribe[T any](ctx context.Context, r *Resolver, open sse.Open) (<-chan T, error) {
 	return sse.Subscribe[T](ctx, func(lastEventID string, wake func()) (sse.Source, error) {
-		leave, err := r.Hub.Seat(auth.FromContext(ctx))
+		leave, err := r.seats(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -24,6 +26,27 @@ func subscribe[T any](ctx context.Context, r *Resolver, open sse.Open) (<-chan T
 		}
 		return seated{source, auth.FromContext(ctx), leave}, nil
 	})
+}
+
+// A stream keeps its parsed query, so a large one counts as several streams.
+const queryBytesPerSeat = 4 << 10
+
+func (r *Resolver) seats(ctx context.Context) (leave func(), err error) {
+	var taken []func()
+	leave = func() {
+		for _, leaveOne := range taken {
+			leaveOne()
+		}
+	}
+	for range 1 + len(graphql.GetOperationContext(ctx).RawQuery)/queryBytesPerSeat {
+		leaveOne, err := r.Hub.Seat(auth.FromContext(ctx))
+		if err != nil {
+			leave()
+			return nil, err
+		}
+		taken = append(taken, leaveOne)
+	}
+	return leave, nil
 }
 
 type seated struct {

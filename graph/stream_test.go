@@ -181,3 +181,13 @@ func TestAStalledReaderHoldsUpNobodyAndLosesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestAStreamWithALargeQueryCountsAsSeveral(t *testing.T) {
+	r := newRig(t, time.Hour, false)
+	stream := r.subscribe(r.key, "", "path"+strings.Repeat(" ", 3*queryBytesPerSeat))
+	if seated := r.Hub.Seated()[acl.APIKey]; seated != 4 {
+		t.Errorf("it counts as %d", seated)
+	}
+	_ = stream.Close()
+	r.eventually("no stream is counted", func() bool { return r.Hub.Seated()[acl.APIKey] == 0 })
+}
