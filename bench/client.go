@@ -102,7 +102,7 @@ func (c *client) do(r request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := c.send(conn, r)
+	response, err := c.send(conn, r) //nolint:bodyclose // The body is only a view of conn, which is closed with the client.
 	if err != nil {
 		return nil, err
 	}

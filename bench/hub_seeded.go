@@ -25,7 +25,7 @@ var templates = map[int]*template{}
 // rareNotes, and returns the token of a user who sees only the rare ones. The
 // notes are written once for each size; each run gets a copy. It must make the
 // run's first notes.
-func (r *run) startSeededHub(notes int, flags ...string) (h *hub, rareReader string, err error) {
+func (r *run) startSeededHub(notes int) (h *hub, rareReader string, err error) {
 	if templates[notes] == nil {
 		maker := &run{product: notewire}
 		_, err := maker.sample(contender{measure: func(r *run) (_ []float64, err error) {
@@ -45,7 +45,7 @@ func (r *run) startSeededHub(notes int, flags ...string) (h *hub, rareReader str
 		return nil, "", err
 	}
 	syscall.Sync() // or the measured writes would wait for the copy to reach the disk
-	if h, err = r.startHubIn(dir, flags...); err != nil {
+	if h, err = r.startHubIn(dir); err != nil {
 		return nil, "", err
 	}
 	h.writer, h.origin = t.writer, t.origin

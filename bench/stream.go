@@ -23,7 +23,7 @@ func (c *client) openStream(r request) (*stream, error) {
 		return nil, err
 	}
 	r.stream = true
-	response, err := c.send(conn, r)
+	response, err := c.send(conn, r) //nolint:bodyclose // The body is only a view of conn, which is closed with the client.
 	if err != nil {
 		return nil, err
 	}
