@@ -6,12 +6,10 @@ package gqlhttp
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"mime"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -40,7 +38,7 @@ func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 		}
 		if errors.Is(err, io.EOF) {
 			_ = control.SetReadDeadline(time.Time{})
-			return body.Bytes(), checkValues(body.Bytes())
+			return body.Bytes(), checkJSON("the body", withoutBOM(body.Bytes()))
 		}
 		if err != nil {
 			return nil, note.Errorf(note.BadInput, "the request's body broke off or came too slowly; send it again")
@@ -106,7 +104,7 @@ func readParams(w http.ResponseWriter, r *http.Request, params *graphql.RawParam
 			err = decode("variables", []byte(variables), &params.Variables)
 		}
 		if err == nil && !utf8.ValidString(params.Query) {
-			err = notUTF8("the query")
+			err = note.Errorf(note.BadInput, "the query is not UTF-8; convert it and send it again")
 		}
 	case http.MethodPost:
 		mediaType, options, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
@@ -132,45 +130,9 @@ func decodeBody(body []byte, params *graphql.RawParams) error {
 		Query, OperationName  string
 		Variables, Extensions map[string]any
 	}
-	err := decode("the body", bytes.TrimPrefix(body, []byte("\uFEFF")), &sent)
+	err := decode("the body", withoutBOM(body), &sent)
 	params.Query, params.OperationName, params.Variables = sent.Query, sent.OperationName, sent.Variables
 	return err
 }
 
-func decode(what string, data []byte, into any) error {
-	// The decoder would replace bad bytes, and so store other text than was sent.
-	if !utf8.Valid(data) || hasLoneSurrogate(data) {
-		return notUTF8(what)
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err := decoder.Decode(into)
-	if err == nil && len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
-		err = errors.New("more follows the first value")
-	}
-	if err != nil {
-		return note.Errorf(note.BadInput, "%s is not the JSON of a GraphQL request (%v); send one object with query and variables", what, err)
-	}
-	return nil
-}
-
-// escapes matches a pair of surrogates, a lone one as its group, or any other escape.
-var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f])|\\.`)
-
-// hasLoneSurrogate finds half a character, as JavaScript writes a string that was cut in one.
-func hasLoneSurrogate(data []byte) bool {
-	if !bytes.Contains(data, []byte(`\ud`)) && !bytes.Contains(data, []byte(`\uD`)) {
-		return false
-	}
-	for match := escapes.FindSubmatchIndex(data); match != nil; match = escapes.FindSubmatchIndex(data) {
-		if match[2] >= 0 {
-			return true
-		}
-		data = data[match[1]:]
-	}
-	return false
-}
-
-func notUTF8(what string) error {
-	return note.Errorf(note.BadInput, "%s is not UTF-8, or holds half a surrogate pair; convert it and send it again", what)
-}
+func withoutBOM(body []byte) []byte { return bytes.TrimPrefix(body, []byte("\uFEFF")) }

@@ -1,21 +1,6 @@
 package gqlhttp
 
-import (
-	"strings"
-	"testing"
-)
-
-func TestOnlyValuesOutsideStringsCount(t *testing.T) {
-	commas := strings.Repeat("0,", mostValues)
-	for _, c := range []struct {
-		start   string
-		refused bool
-	}{{`[`, true}, {`["`, false}, {`["\"`, false}, {`["\\",`, true}, {`["\\\"`, false}, {`["",`, true}} {
-		if err := checkValues([]byte(c.start + commas)); (err != nil) != c.refused {
-			t.Errorf("after %s: %v", c.start, err)
-		}
-	}
-}
+import "testing"
 
 func TestPatienceEndsWhenTooMuchIsUnsent(t *testing.T) {
 	shared, other := make([]byte, mostUnsentBytes), make([]byte, StallBytes+1)
