@@ -81,21 +81,21 @@ func (b *Bus) From(position int64) []*Row {
 // Oldest returns the position of the tail's first row.
 func (b *Bus) Oldest() int64 { return (*b.tail.rows.Load())[0].Position }
 
-// Recall puts older rows before the tail. They must end with its first row. It
-// takes none, and reports false, once the tail is well filled.
+// Recall puts older rows before the tail. They must end just before its first
+// row. It takes none, and reports false, once the tail is well filled.
 func (b *Bus) Recall(older []*Row) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	rows := *b.tail.rows.Load()
-	bytes := b.tail.bytes - rows[0].Bytes()
+	bytes := b.tail.bytes
 	for _, row := range older {
 		bytes += row.Bytes()
 	}
-	if len(older) == 0 || older[len(older)-1].Position != rows[0].Position || bytes > b.tail.maxBytes*3/4 {
+	if len(older) == 0 || older[len(older)-1].Position != rows[0].Position-1 || bytes > b.tail.maxBytes*3/4 {
 		return false
 	}
 	b.tail.bytes = bytes
-	b.tail.rows.Store(new(slices.Concat(older, rows[1:])))
+	b.tail.rows.Store(new(slices.Concat(older, rows)))
 	return true
 }
 

@@ -35,10 +35,9 @@ type Hub struct {
 // Open loads the catalog, and follows the log from there on.
 func Open(ctx context.Context, db *store.Store, credentials *auth.Service, limits note.Limits) (*Hub, error) {
 	h := &Hub{store: db, auth: credentials, limits: limits, blocks: newBlockCache(), texts: newTextCache(), schemas: newSchemaCache(), stopped: make(chan struct{})}
-	err := db.Follow(ctx, func(head note.Cursor, live []*note.Entry) func([]note.Row) {
-		h.catalog = catalog.New(head.Position, live)
-		// Only a cursor can name the head, so its tag is all that matters of it.
-		h.bus = notebus.New(&notebus.Row{Row: note.Row{Position: head.Position, Tag: head.Tag}}, tailBytes)
+	err := db.Follow(ctx, func(last note.Row, live []*note.Entry) func([]note.Row) {
+		h.catalog = catalog.New(last.Position, live)
+		h.bus = notebus.New(h.withSlots([]note.Row{last})[0], tailBytes)
 		return h.apply
 	})
 	if err != nil {

@@ -33,18 +33,11 @@ type List struct {
 
 // Notes returns one page of the notes that the caller can read.
 func (h *Hub) Notes(ctx context.Context, session *auth.Session, query ListQuery) (*List, error) {
-	g, err := h.gate(ctx, session)
+	s, err := h.selection(ctx, session, query.Filter, query.Where)
 	if err != nil {
 		return nil, err
 	}
 	if err := h.limits.CheckRows("first", query.First); err != nil {
-		return nil, err
-	}
-	s := selection{gate: g}
-	if s.matcher, err = query.Filter.Compile(h.limits); err != nil {
-		return nil, err
-	}
-	if s.where, err = note.CompileWhere(query.Where, h.limits); err != nil {
 		return nil, err
 	}
 	entries, err := s.after(query.Order, query.After)
@@ -64,6 +57,15 @@ func (h *Hub) Notes(ctx context.Context, session *auth.Session, query ListQuery)
 		list.EndCursor = new(listCursor(query.Order, list.Notes[count-1]))
 	}
 	return list, nil
+}
+
+// AllNotes yields, by path, what all pages of Notes would hold, as of one moment.
+func (h *Hub) AllNotes(ctx context.Context, session *auth.Session, filter note.Filter, where []note.FieldMatch) (iter.Seq[*note.Entry], error) {
+	s, err := h.selection(ctx, session, filter, where)
+	if err != nil {
+		return nil, err
+	}
+	return s.byPath(""), nil
 }
 
 // TotalCount counts the notes of all pages, as of the moment of this one.
@@ -98,36 +100,4 @@ func (s selection) after(order note.Order, cursor string) (iter.Seq[*note.Entry]
 		return nil, bad()
 	}
 	return s.byPath(string(path) + "\x00"), nil
-}
-
-// Folder is a folder that holds readable notes.
-type Folder struct {
-	Path      string
-	NoteCount int
-}
-
-// Folders returns the folders directly inside parent that hold a readable note.
-func (h *Hub) Folders(ctx context.Context, session *auth.Session, parent string) ([]Folder, error) {
-	g, err := h.gate(ctx, session)
-	if err != nil {
-		return nil, err
-	}
-	if parent != "" {
-		if parent, err = note.CleanPath(parent, h.limits); err != nil {
-			return nil, err
-		}
-		parent += "/"
-	}
-	var folders []Folder
-	for entry := range g.readable(g.view.Under(parent, "")) {
-		slash := strings.IndexByte(entry.Path[len(parent):], '/')
-		if slash < 0 {
-			continue
-		}
-		if path := entry.Path[:len(parent)+slash]; len(folders) == 0 || folders[len(folders)-1].Path != path {
-			folders = append(folders, Folder{Path: path})
-		}
-		folders[len(folders)-1].NoteCount++
-	}
-	return folders, nil
 }

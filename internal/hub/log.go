@@ -38,12 +38,11 @@ func (h *Hub) rowsFrom(ctx context.Context, position int64) ([]*notebus.Row, err
 	if err := h.reach(ctx, position); err != nil {
 		return nil, err
 	}
-	// The tail's first row may be a bare head, so it is read from the database too.
-	if rows := h.bus.From(position - 1); len(rows) > 0 {
-		return rows[1:], nil
+	if rows := h.bus.From(position); len(rows) > 0 {
+		return rows, nil
 	}
 	first := position - position%blockRows
-	rows, err := h.blocks.Get(ctx, block{first, min(first+blockRows-1, h.bus.Oldest())}, otter.LoaderFunc[block, []*notebus.Row](h.readBlock))
+	rows, err := h.blocks.Get(ctx, block{first, min(first+blockRows-1, h.bus.Oldest()-1)}, otter.LoaderFunc[block, []*notebus.Row](h.readBlock))
 	if err != nil || len(rows) == 0 || position < rows[0].Position || position > rows[len(rows)-1].Position {
 		return nil, err
 	}
@@ -58,14 +57,8 @@ func (h *Hub) readBlock(ctx context.Context, b block) ([]*notebus.Row, error) {
 
 // knows reports whether the log has the row that a cursor names.
 func (h *Hub) knows(ctx context.Context, cursor note.Cursor) (bool, error) {
-	rows := h.bus.From(cursor.Position)
-	if len(rows) == 0 {
-		var err error
-		if rows, err = h.rowsFrom(ctx, cursor.Position); err != nil {
-			return false, err
-		}
-	}
-	return len(rows) > 0 && rows[0].Tag == cursor.Tag, nil
+	rows, err := h.rowsFrom(ctx, cursor.Position)
+	return len(rows) > 0 && rows[0].Tag == cursor.Tag, err
 }
 
 // recall fills the tail from the database. After a start every reader comes back
@@ -73,7 +66,7 @@ func (h *Hub) knows(ctx context.Context, cursor note.Cursor) (bool, error) {
 func (h *Hub) recall(ctx context.Context) error {
 	for {
 		oldest := h.bus.Oldest()
-		rows, err := h.readBlock(ctx, block{oldest - blockRows + 1, oldest})
+		rows, err := h.readBlock(ctx, block{oldest - blockRows, oldest - 1})
 		if err != nil || !h.bus.Recall(rows) || len(rows) < blockRows {
 			return err
 		}

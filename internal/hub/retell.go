@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"iter"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/note"
@@ -33,18 +32,4 @@ func (h *Hub) Retell(ctx context.Context, session *auth.Session, changes []note.
 			return told, nil
 		}
 	}
-}
-
-// AllNotes yields, by path, what all pages of Notes would hold, as of one moment.
-func (h *Hub) AllNotes(ctx context.Context, session *auth.Session, filter note.Filter, where []note.FieldMatch) (iter.Seq[*note.Entry], error) {
-	g, err := h.gate(ctx, session)
-	if err != nil {
-		return nil, err
-	}
-	s := selection{gate: g}
-	if s.matcher, err = filter.Compile(h.limits); err != nil {
-		return nil, err
-	}
-	s.where, err = note.CompileWhere(where, h.limits)
-	return s.byPath(""), err
 }

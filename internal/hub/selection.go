@@ -2,10 +2,12 @@ package hub
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"slices"
 	"strings"
 
+	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/note"
 )
 
@@ -15,6 +17,17 @@ type selection struct {
 	gate
 	matcher *note.Matcher
 	where   note.Where
+}
+
+func (h *Hub) selection(ctx context.Context, session *auth.Session, filter note.Filter, where []note.FieldMatch) (s selection, err error) {
+	if s.gate, err = h.gate(ctx, session); err != nil {
+		return s, err
+	}
+	if s.matcher, err = filter.Compile(h.limits); err != nil {
+		return s, err
+	}
+	s.where, err = note.CompileWhere(where, h.limits)
+	return s, err
 }
 
 func (s selection) passing(entries iter.Seq[*note.Entry]) iter.Seq[*note.Entry] {

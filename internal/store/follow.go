@@ -32,22 +32,23 @@ type round struct {
 	err  error
 }
 
-// Follow gives start the log's head and every live note. It then hands all
+// Follow gives start the log's last row and every live note. It then hands all
 // later rows to the function that start returns, which must not block or use
 // the store. A Store has one follower.
-func (s *Store) Follow(ctx context.Context, start func(head note.Cursor, live []*note.Entry) func([]note.Row)) error {
+func (s *Store) Follow(ctx context.Context, start func(last note.Row, live []*note.Entry) func([]note.Row)) error {
 	f := &s.follower
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	var last note.Row
 	var live []*note.Entry
 	err := s.snapshot(ctx, func(r Reader) (err error) {
-		if f.at, err = head(r); err == nil {
+		if last, err = lastRow(r); err == nil {
 			live, err = r.liveNotes()
 		}
 		return err
 	})
 	if err == nil {
-		f.deliver = start(f.at, live)
+		f.at, f.deliver = last.Cursor(), start(last, live)
 	}
 	return err
 }

@@ -17,6 +17,10 @@ func head(r Reader) (note.Cursor, error) {
 	}, "SELECT position, tag FROM log ORDER BY position DESC LIMIT 1")
 }
 
+func lastRow(r Reader) (note.Row, error) {
+	return one(r, scanRow, "SELECT "+logColumns+" FROM log ORDER BY position DESC LIMIT 1")
+}
+
 // Oldest returns the position of the first row that has not been pruned.
 func (r Reader) Oldest() (int64, error) {
 	return one(r, scanValue[int64], "SELECT position FROM log ORDER BY position LIMIT 1")

@@ -114,7 +114,7 @@ type witness struct {
 func follow(t *testing.T, db *store.Store) *witness {
 	t.Helper()
 	w := &witness{}
-	check(t, db.Follow(t.Context(), func(head note.Cursor, live []*note.Entry) func([]note.Row) {
+	check(t, db.Follow(t.Context(), func(head note.Row, live []*note.Entry) func([]note.Row) {
 		w.at = head.Position
 		for _, entry := range live {
 			w.seen = append(w.seen, entry.Path)
