@@ -4,20 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
 
 const (
-	maxLabelRunes = 100
-	maxSubgraphs  = 100
-	maxWarnings   = 10
+	maxSubgraphs = 100
+	maxWarnings  = 10
 )
-
-// commas separate subgraphs, on Latin, CJK and Arabic keyboards.
-const commas = ",，、،"
 
 // Document is what a note's text says about the note.
 type Document struct {
@@ -144,21 +138,6 @@ func (d *Document) label(line int, kind, text string) string {
 		return ""
 	}
 	return label
-}
-
-func fitsLabel(label string) bool {
-	return utf8.RuneCountInString(label) <= maxLabelRunes && !strings.ContainsFunc(label, unicode.IsControl)
-}
-
-// CleanSubgraph returns the Label of a subgraph's name, and refuses a name that
-// no note can carry.
-func CleanSubgraph(name string) (string, error) {
-	label := Label(name)
-	if label == "" || !fitsLabel(label) || strings.ContainsAny(label, commas) {
-		return "", Errorf(BadInput, "%.80q cannot name a subgraph; give each name by itself, as one line of at most %d characters without commas",
-			name, maxLabelRunes)
-	}
-	return label, nil
 }
 
 func (d *Document) warn(line int, format string, args ...any) {

@@ -34,11 +34,11 @@ func (f Filter) Compile(limits Limits) (*Matcher, error) {
 		return nil, err
 	}
 	for _, topic := range f.Topics {
-		name, err := CleanName("topic", topic)
+		name, err := CleanLabel("topic", topic)
 		if err != nil {
 			return nil, err
 		}
-		matcher.topics = append(matcher.topics, TrustedGlob(TopicFolder(Label(name))+"**"))
+		matcher.topics = append(matcher.topics, TrustedGlob(TopicFolder(name)+"**"))
 	}
 	for _, name := range f.Types {
 		label := Label(name)

@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -41,24 +40,6 @@ func pathFault(p string) string {
 		}
 	}
 	return ""
-}
-
-var caseFolder = cases.Fold()
-
-// Fold returns a key that is equal for texts that differ only in letter case
-// or Unicode form.
-func Fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return strings.ToLower(text)
-	}
-	return norm.NFC.String(caseFolder.String(norm.NFD.String(text)))
-}
-
-// Label returns the spelling in which a type or a subgraph's name is stored,
-// shown and compared.
-func Label(name string) string {
-	// Going through upper case joins the two lower-case sigmas, and leaves ß readable.
-	return norm.NFC.String(strings.ToLower(strings.ToUpper(norm.NFC.String(strings.TrimSpace(name)))))
 }
 
 // IsMarkdown reports whether a file name ends in .md, in any letter case.

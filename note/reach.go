@@ -2,6 +2,7 @@ package note
 
 import (
 	"iter"
+	"math"
 	"strings"
 )
 
@@ -42,7 +43,7 @@ func (r Reach) Narrower(other Reach) Reach {
 
 // depth is how far down its widest key lies. A label counts as a top folder.
 func (r Reach) depth() int {
-	shallowest := int(^uint(0) >> 1)
+	shallowest := math.MaxInt
 	for _, key := range r {
 		depth := 1
 		if key.Kind == FolderKey {
