@@ -77,8 +77,8 @@ func (s *Service) HubID() string { return s.hubID }
 // before anyone can read past that row.
 func (s *Service) Forget(subject string) { s.records.forget(subject) }
 
-// manage runs a write for a caller who may manage the hub.
-func (s *Service) manage(ctx context.Context, by *Session, work func(*store.Tx) error) error {
+// Manage runs a write for a caller who may manage the hub.
+func (s *Service) Manage(ctx context.Context, by *Session, work func(*store.Tx) error) error {
 	if _, err := by.Manager(ctx); err != nil {
 		return err
 	}

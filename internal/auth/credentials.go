@@ -101,7 +101,7 @@ func (s *Service) APIKey(ctx context.Context, secret string) (*Session, error) {
 
 // CreateAPIKey makes a key that may do everything.
 func (s *Service) CreateAPIKey(ctx context.Context, by *Session, name string) (issued *Issued, err error) {
-	err = s.manage(ctx, by, func(tx *store.Tx) (err error) {
+	err = s.Manage(ctx, by, func(tx *store.Tx) (err error) {
 		if strings.TrimSpace(name) == "" || len(name) > 200 || strings.ContainsFunc(name, unicode.IsControl) {
 			return note.Errorf(note.BadInput, "%.80q cannot name a key; use one line of at most 200 bytes", name)
 		}
@@ -113,7 +113,7 @@ func (s *Service) CreateAPIKey(ctx context.Context, by *Session, name string) (i
 
 // CreatePersonalToken makes a token that acts as a user.
 func (s *Service) CreatePersonalToken(ctx context.Context, by *Session, user string) (issued *Issued, err error) {
-	err = s.manage(ctx, by, func(tx *store.Tx) (err error) {
+	err = s.Manage(ctx, by, func(tx *store.Tx) (err error) {
 		issued, err = issueFor(tx, user, KindPersonalToken, time.Time{})
 		return err
 	})
@@ -153,11 +153,15 @@ func (s *Service) Credentials(ctx context.Context, by *Session) ([]*store.Creden
 
 // Revoke ends a credential at once, and reports whether the caller had one to end.
 func (s *Service) Revoke(ctx context.Context, by *Session, id string) (revoked bool, err error) {
-	reader, err := by.Member(ctx)
-	if err != nil || !idPattern.MatchString(id) {
+	if _, err := by.Member(ctx); err != nil || !idPattern.MatchString(id) {
 		return false, err
 	}
 	err = s.store.Write(ctx, func(tx *store.Tx) error {
+		// Again, since the caller may have lost its rights while this write waited its turn.
+		reader, err := by.Member(ctx)
+		if err != nil {
+			return err
+		}
 		c, err := tx.Credential(id)
 		if err != nil {
 			return err
@@ -167,6 +171,10 @@ func (s *Service) Revoke(ctx context.Context, by *Session, id string) (revoked b
 		}
 		if revoked = c != nil; !revoked {
 			return nil
+		}
+		// A user's consumers outlive their tokens, but a key is a reader of its own.
+		if err := tx.DeleteConsumers(keyReaderPrefix + id); err != nil {
+			return err
 		}
 		return tx.DeleteCredential(id)
 	})

@@ -45,7 +45,7 @@ func (s *Service) Kbs(ctx context.Context, by *Session) ([]*store.Kb, error) {
 // SaveKb stores a kb. Only an invite from the same hub may replace another,
 // since readers' cursors and grants are for that hub.
 func (s *Service) SaveKb(ctx context.Context, by *Session, kb *store.Kb) error {
-	return s.manage(ctx, by, func(tx *store.Tx) error {
+	return s.Manage(ctx, by, func(tx *store.Tx) error {
 		old, err := tx.Kb(kb.Name)
 		if err != nil {
 			return err
@@ -59,7 +59,7 @@ func (s *Service) SaveKb(ctx context.Context, by *Session, kb *store.Kb) error {
 
 // RemoveKb removes a kb, and reports whether there was one.
 func (s *Service) RemoveKb(ctx context.Context, by *Session, name string) (removed bool, err error) {
-	err = s.manage(ctx, by, func(tx *store.Tx) (err error) {
+	err = s.Manage(ctx, by, func(tx *store.Tx) (err error) {
 		removed, err = tx.DeleteKb(name)
 		return err
 	})

@@ -34,7 +34,7 @@ func (s *Service) AsPeer(ctx context.Context, by *Session, name string) (*Sessio
 
 // InvitePeer adds a peer, and returns its key id and secret.
 func (s *Service) InvitePeer(ctx context.Context, by *Session, name string, rules acl.Rules) (issued *Issued, err error) {
-	err = s.manage(ctx, by, func(tx *store.Tx) error {
+	err = s.Manage(ctx, by, func(tx *store.Tx) error {
 		p, err := s.create(tx, peerKind, name, rules, false)
 		if err == nil {
 			issued, err = issuePeerSecret(tx, p, false)
@@ -52,7 +52,7 @@ func issuePeerSecret(tx *store.Tx, p *store.Principal, replaces bool) (*Issued, 
 // RotatePeer gives a peer a new secret. The older ones work until it is first
 // used, for a day at most.
 func (s *Service) RotatePeer(ctx context.Context, by *Session, name string) (issued *Issued, err error) {
-	err = s.manage(ctx, by, func(tx *store.Tx) error {
+	err = s.Manage(ctx, by, func(tx *store.Tx) error {
 		p, err := find(tx.Reader, peerKind, name)
 		if err != nil {
 			return err

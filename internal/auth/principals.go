@@ -84,7 +84,7 @@ func (s *Service) create(tx *store.Tx, kind, name string, rules acl.Rules, admin
 // so resets no reader.
 func (s *Service) change(ctx context.Context, by *Session, kind, name string, edit func(*store.Principal) error) (*Principal, error) {
 	var changed *Principal
-	err := s.manage(ctx, by, func(tx *store.Tx) error {
+	err := s.Manage(ctx, by, func(tx *store.Tx) error {
 		p, err := find(tx.Reader, kind, name)
 		if err != nil {
 			return err
@@ -110,12 +110,18 @@ func (s *Service) setRules(ctx context.Context, by *Session, kind, name string, 
 }
 
 func (s *Service) remove(ctx context.Context, by *Session, kind, name string) (removed bool, err error) {
-	err = s.manage(ctx, by, func(tx *store.Tx) (err error) {
+	err = s.Manage(ctx, by, func(tx *store.Tx) error {
 		if _, err := note.CleanName(kind, name); err != nil {
 			return err
 		}
-		removed, err = tx.DeletePrincipal(subjectOf(kind, name))
-		return err
+		p, err := tx.Principal(subjectOf(kind, name))
+		if removed = p != nil; err != nil || !removed {
+			return err
+		}
+		if err := tx.DeleteConsumers(readerID(p)); err != nil {
+			return err
+		}
+		return tx.DeletePrincipal(p.Subject)
 	})
 	return removed, err
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/notewire/notewire/note"
 )
 
+// keyReaderPrefix and its id make an API key's Reader.ID.
+const keyReaderPrefix = "key:"
+
 // Session is a caller. It stays valid for as long as its credential does.
 type Session struct {
 	records *records
@@ -53,7 +56,7 @@ func (s *Service) Anonymous() *Session { return &Session{records: &s.records} }
 // ActFor returns a session for the API key, user or peer with this Reader.ID,
 // for work that outlives its request. It fails once that one is gone.
 func (s *Service) ActFor(readerID string) *Session {
-	if id, isKey := strings.CutPrefix(readerID, "key:"); isKey {
+	if id, isKey := strings.CutPrefix(readerID, keyReaderPrefix); isKey {
 		return &Session{records: &s.records, credentialID: id}
 	}
 	subject, created, _ := strings.Cut(readerID, "#")
@@ -94,7 +97,7 @@ func (s *Session) derive(ctx context.Context) (*standing, error) {
 		}
 		st.sources, st.expiresAt = append(st.sources, r), r.credential.ExpiresAt
 		if r.credential.Kind == KindAPIKey {
-			reader.Class, reader.Name, reader.ID, reader.Own = acl.APIKey, r.credential.Name, "key:"+s.credentialID, acl.Everything
+			reader.Class, reader.Name, reader.ID, reader.Own = acl.APIKey, r.credential.Name, keyReaderPrefix+s.credentialID, acl.Everything
 		}
 	}
 	if s.subject != "" {

@@ -17,35 +17,36 @@ const (
 )
 
 // CreateSignInCode makes the secret of a link that signs a user in once.
-func (s *Service) CreateSignInCode(ctx context.Context, by *Session, user string) (string, error) {
-	if _, err := by.Manager(ctx); err != nil {
-		return "", err
-	}
-	return s.signInCode(ctx, user)
+func (s *Service) CreateSignInCode(ctx context.Context, by *Session, user string) (code string, err error) {
+	err = s.Manage(ctx, by, func(tx *store.Tx) (err error) {
+		code, err = signInCode(tx, user)
+		return err
+	})
+	return code, err
 }
 
 // FirstSignInCode is CreateSignInCode for the user admin, or "" once any admin
 // has signed in or that user is gone.
-func (s *Service) FirstSignInCode(ctx context.Context) (string, error) {
-	if signedIn, err := s.store.Reader(ctx).Setting(adminSignedInSetting); err != nil || signedIn != "" {
-		return "", err
-	}
-	code, err := s.signInCode(ctx, firstAdmin)
+func (s *Service) FirstSignInCode(ctx context.Context) (code string, err error) {
+	err = s.store.Write(ctx, func(tx *store.Tx) error {
+		signedIn, err := tx.Setting(adminSignedInSetting)
+		if err == nil && signedIn == "" {
+			code, err = signInCode(tx, firstAdmin)
+		}
+		return err
+	})
 	if note.CodeOf(err) == note.NotFound {
 		return "", nil
 	}
 	return code, err
 }
 
-func (s *Service) signInCode(ctx context.Context, user string) (code string, err error) {
-	err = s.store.Write(ctx, func(tx *store.Tx) error {
-		link, err := issueFor(tx, user, kindSignInLink, tx.Now().Add(linkLifetime))
-		if err == nil {
-			code = link.Secret
-		}
-		return err
-	})
-	return code, err
+func signInCode(tx *store.Tx, user string) (string, error) {
+	link, err := issueFor(tx, user, kindSignInLink, tx.Now().Add(linkLifetime))
+	if err != nil {
+		return "", err
+	}
+	return link.Secret, nil
 }
 
 // SignIn uses up a sign-in code, and returns the secret of a new session.

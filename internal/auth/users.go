@@ -19,7 +19,7 @@ func (s *Service) User(ctx context.Context, name string) (*Principal, error) {
 
 // CreateUser adds a user.
 func (s *Service) CreateUser(ctx context.Context, by *Session, name string, rules acl.Rules, admin bool) (user *Principal, err error) {
-	err = s.manage(ctx, by, func(tx *store.Tx) error {
+	err = s.Manage(ctx, by, func(tx *store.Tx) error {
 		p, err := s.create(tx, userKind, name, rules, admin)
 		if err == nil {
 			user = describe(p)

@@ -54,7 +54,7 @@ func (h *Hub) changeConsumer(ctx context.Context, owner, name string, change fun
 }
 
 func (h *Hub) checkConsumerCap(tx *store.Tx, owner string) error {
-	own, err := tx.CountConsumers(owner, owner)
+	own, err := tx.CountConsumers(owner)
 	if err != nil {
 		return err
 	}
@@ -65,8 +65,7 @@ func (h *Hub) checkConsumerCap(tx *store.Tx, owner string) error {
 	if !isScoped {
 		return nil
 	}
-	// A scope's digest is base64, all of which sorts before the tilde.
-	scoped, err := tx.CountConsumers(minter+"/", minter+"/~")
+	scoped, err := tx.CountScopedConsumers(minter)
 	if err != nil {
 		return err
 	}

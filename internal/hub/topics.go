@@ -46,7 +46,7 @@ func (h *Hub) CreateTopic(ctx context.Context, session *auth.Session, name strin
 			return nil, err
 		}
 	}
-	return describeTopic(topic), h.store.Write(ctx, func(tx *store.Tx) error {
+	return describeTopic(topic), h.auth.Manage(ctx, session, func(tx *store.Tx) error {
 		added, err := tx.AddTopic(topic)
 		if err == nil && !added {
 			return note.Errorf(note.AlreadyExists, "there is a topic %q already; to change its schema, remove it first, which keeps its notes", name)
@@ -57,14 +57,10 @@ func (h *Hub) CreateTopic(ctx context.Context, session *auth.Session, name strin
 
 // RemoveTopic removes a topic but not its notes, and reports whether there was one.
 func (h *Hub) RemoveTopic(ctx context.Context, session *auth.Session, name string) (removed bool, err error) {
-	if _, err := session.Manager(ctx); err != nil {
-		return false, err
-	}
-	if name, err = note.CleanLabel("topic", name); err != nil {
-		return false, err
-	}
-	err = h.store.Write(ctx, func(tx *store.Tx) (err error) {
-		removed, err = tx.DeleteTopic(name)
+	err = h.auth.Manage(ctx, session, func(tx *store.Tx) (err error) {
+		if name, err = note.CleanLabel("topic", name); err == nil {
+			removed, err = tx.DeleteTopic(name)
+		}
 		return err
 	})
 	return removed, err

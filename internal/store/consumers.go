@@ -40,8 +40,17 @@ func (r Reader) Consumers(reader string) ([]*Consumer, error) {
 	return all(r, scanConsumer, "SELECT "+consumerColumns+" FROM consumers WHERE reader = ? ORDER BY name", reader)
 }
 
-// CountConsumers counts the consumers of the readers from first to last.
-func (r Reader) CountConsumers(first, last string) (int, error) {
+// CountConsumers counts a reader's consumers.
+func (r Reader) CountConsumers(reader string) (int, error) {
+	return one(r, scanValue[int], "SELECT count(*) FROM consumers WHERE reader = ?", reader)
+}
+
+// A scoped token's reader is its minter, a slash and base64, which sorts before the tilde.
+func scopesOf(minter string) (first, last string) { return minter + "/", minter + "/~" }
+
+// CountScopedConsumers counts the consumers of all of a minter's scoped tokens.
+func (r Reader) CountScopedConsumers(minter string) (int, error) {
+	first, last := scopesOf(minter)
 	return one(r, scanValue[int], "SELECT count(*) FROM consumers WHERE reader BETWEEN ? AND ?", first, last)
 }
 
@@ -60,4 +69,10 @@ func (tx *Tx) SaveConsumer(c *Consumer) error {
 func (tx *Tx) DeleteConsumer(reader, name string) (bool, error) {
 	deleted, err := tx.exec("DELETE FROM consumers WHERE reader = ? AND name = ?", reader, name)
 	return deleted > 0, err
+}
+
+// DeleteConsumers removes the consumers of a reader and of its scoped tokens.
+func (tx *Tx) DeleteConsumers(reader string) error {
+	first, last := scopesOf(reader)
+	return tx.do("DELETE FROM consumers WHERE reader = ? OR reader BETWEEN ? AND ?", reader, first, last)
 }

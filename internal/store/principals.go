@@ -61,22 +61,20 @@ func (tx *Tx) SavePrincipal(p *Principal) error {
 		p.Subject, p.Kind, p.Name, flag(p.Admin), string(rules), p.Created, p.Changed)
 }
 
-// DeletePrincipal removes a principal with its credentials, and logs it. It
-// reports whether there was one.
-func (tx *Tx) DeletePrincipal(subject string) (bool, error) {
-	deleted, err := tx.exec("DELETE FROM principals WHERE subject = ?", subject)
-	if err != nil || deleted == 0 {
-		return false, err
+// DeletePrincipal removes a principal with its credentials, and logs it.
+func (tx *Tx) DeletePrincipal(subject string) error {
+	if err := tx.do("DELETE FROM principals WHERE subject = ?", subject); err != nil {
+		return err
 	}
 	if _, err := tx.Touch(subject); err != nil {
-		return false, err
+		return err
 	}
 	// Each is logged too, so that none works for a later namesake.
 	credentials, err := tx.CredentialsOf(subject)
 	for i := 0; err == nil && i < len(credentials); i++ {
 		err = tx.DeleteCredential(credentials[i].ID)
 	}
-	return true, err
+	return err
 }
 
 // MarkSeen records that a principal called just now.
