@@ -19,7 +19,7 @@ type Catalog struct {
 	current View
 	// frozen is a copy of current, made on demand. The two share what has not changed.
 	frozen atomic.Pointer[View]
-	slots  sync.Map // note id → *atomic.Pointer[note.Entry]
+	slots  *slots
 }
 
 // posting says that a note has a term.
@@ -31,7 +31,7 @@ type posting struct {
 // New returns the catalog of these notes as of a log position.
 func New(position int64, live []*note.Entry) *Catalog {
 	options := btree.Options{Degree: 16, NoLocks: true}
-	c := &Catalog{current: View{
+	c := &Catalog{slots: newSlots(len(live)), current: View{
 		Position:  position,
 		byPath:    btree.NewBTreeGOptions(func(a, b *note.Entry) bool { return a.Path < b.Path }, options),
 		byVersion: btree.NewBTreeGOptions(func(a, b *note.Entry) bool { return a.Version < b.Version }, options),
@@ -61,7 +61,7 @@ func (c *Catalog) Apply(rows []note.Row) {
 
 func (c *Catalog) replace(noteID int64, entry *note.Entry) {
 	v := &c.current
-	if old := c.Slot(noteID).Swap(entry); old != nil {
+	if old := c.slots.swap(noteID, entry); old != nil {
 		v.byPath.Delete(old)
 		v.byVersion.Delete(old)
 		for _, term := range termsOf(old) {
@@ -87,15 +87,8 @@ func termsOf(entry *note.Entry) []note.Term {
 	return append(terms, entry.Terms...)
 }
 
-// Slot returns the place that always holds a note's present entry, or nil
-// while the note is hidden.
-func (c *Catalog) Slot(noteID int64) *atomic.Pointer[note.Entry] {
-	slot, ok := c.slots.Load(noteID)
-	if !ok {
-		slot, _ = c.slots.LoadOrStore(noteID, new(atomic.Pointer[note.Entry]))
-	}
-	return slot.(*atomic.Pointer[note.Entry])
-}
+// Slot returns the place of a note's present entry.
+func (c *Catalog) Slot(noteID int64) *Slot { return c.slots.of(noteID) }
 
 // View returns the catalog as it is now. It never changes, and reading it holds
 // up no write.
