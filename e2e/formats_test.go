@@ -87,6 +87,10 @@ func TestWriteAFixture(t *testing.T) {
 		hubtest.Upsert("blog/post.md", "See [[Plan]] about herons.\x00"), hubtest.Upsert("日本語/庭.md", "庭の計画"))
 	hub.Admin.Write(t, hubtest.Upsert("draft.md", "---\ntype: Task\nsubgraph: team\nstatus: open\ntags: [a, 2]\n---\n# Plan\n"),
 		hubtest.Move("draft.md", "Plan.md"), hubtest.Hide("gone.md"))
+	hub.Admin.Put(t, "closed.md", "---\nstatus: open\n---\n")
+	hub.Admin.Do(t, `mutation { createWatch(watch: {name: "open", where: [{field: "status", equals: "open"}]}) { id } disableWatch(id: "open") { id } }`, nil).OK(t)
+	hub.Admin.Put(t, "closed.md", "---\nstatus: done\n---\n")
+	recorded.ask(t, hub, "user", `mutation { muteSender(name: "admin") }`)
 	published := hubtest.Query[hubtest.Update](t, hub.As(recorded.Token), `mutation { publish(topic: "jobs", fields: {kind: "x"}) { cursor } }`, nil)
 	recorded.ask(t, hub, "user", `mutation { acknowledge(consumer: "worker", cursor: "`+published.Cursor+`") }`)
 	hubtest.Eventually(t, "the watch fires", func() bool { return len(hubtest.Query[[]any](t, hub.As(recorded.Token), "{ inbox { id } }", nil)) > 0 })
@@ -95,11 +99,11 @@ func TestWriteAFixture(t *testing.T) {
 	for _, e := range []exchange{
 		{As: "key", Query: `{ viewer { id hubId } notes { notes { id path title type subgraphs content hash updatedAt actor backlinks { path } versions { id path content at actor } } } }`},
 		{As: "key", Query: `{ users { name admin access { subgraphs read write } } credentials { id kind name } peers { name } kbs { name url } topics { name schema } webhooks { name url } }`},
-		{As: "key", Query: `{ watches { id name status fires { id status } } a: search(query: "herons") { hits { note { path } } } b: search(query: "計画") { hits { note { path } } } }`},
+		{As: "key", Query: `{ watches { id name status lag fires { id status } } a: search(query: "herons") { hits { note { path } } } b: search(query: "計画") { hits { note { path } } } }`},
 		{As: "key", Query: feed},
 		{As: "user", Query: feed},
 		{As: "peer", Query: feed},
-		{As: "user", Query: `{ notes(where: [{field: "status", equals: "open"}, {field: "tags", equals: 2}], filter: {types: ["task"]}) { notes { path } } consumers { name cursor } inbox { id changes { path } } }`},
+		{As: "user", Query: `{ notes(where: [{field: "status", equals: "open"}, {field: "tags", equals: 2}], filter: {types: ["task"]}) { notes { path } } consumers { name cursor } inbox { id changes { path } } mutedSenders }`},
 		{As: "anonymous", Query: `{ notes { notes { path } } }`},
 	} {
 		e.Answer = recorded.ask(t, hub, e.As, e.Query)

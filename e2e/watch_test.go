@@ -201,6 +201,7 @@ func TestWatchesAndWebhooksAreOnlyForTheirOwn(t *testing.T) {
 
 	scoped := hub.As(hub.Admin.Mint(t, all, 60))
 	for _, query := range []string{`{ watches { id } }`, `{ watch(id: "mine") { id } }`, `{ inbox { id } }`, `{ webhooks { name } }`,
+		`{ mutedSenders }`, `mutation { muteSender(name: "bob") }`, `mutation { unmuteSender(name: "bob") }`,
 		`mutation { createWatch(watch: {name: "a"}) { id } }`, `mutation { disableWatch(id: "mine") { id } }`, `mutation { deleteWatch(id: "mine") }`} {
 		scoped.Do(t, query, nil).Refused(t, "FORBIDDEN")
 		hub.Anonymous().Do(t, query, nil).Refused(t, "UNAUTHENTICATED")
@@ -238,6 +239,10 @@ func TestTheInboxIsLive(t *testing.T) {
 	createWatch(t, hub.Admin, vars{"name": "all", "users": []string{"ada"}})
 	hub.Admin.Write(t, hubtest.Upsert("private.md", ""), hubtest.Upsert("open/a.md", ""))
 	next(1)[0].Changes.Want(t, "CREATE open/a.md")
+	hub.As(token.Secret).Do(t, `mutation { muteSender(name: "admin.key") }`, nil).OK(t)
+	next(0)
+	hub.As(token.Secret).Do(t, `mutation { unmuteSender(name: "admin.key") }`, nil).OK(t)
+	next(1)
 	hub.Run(t, "watch", "rm", "all")
 	next(0)
 	hub.Revoke(t, token.ID)

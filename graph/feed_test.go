@@ -50,7 +50,7 @@ func TestALongLogIsReadByIndexAndInBoundedSteps(t *testing.T) {
 	token := r.user("ada", "open/**")
 	start := r.Hub.Head()
 	r.tamper(fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT %d + 1 UNION ALL SELECT i + 1 FROM n LIMIT 100000)
-		INSERT INTO log SELECT i, i, '', '', '', '', i, 'closed/' || i, '', '', '', '', 0, 1, '', x'' FROM n`, start.Position))
+		INSERT INTO log SELECT i, i, '', '', '', '', i, 'closed/' || i, '', '', '', '', 0, 1, '', x'', x'' FROM n`, start.Position))
 	// A hub that starts now has only the newest of those in memory.
 	db := must(store.OpenSQLite(t.Context(), r.file))
 	defer db.Close()

@@ -62,6 +62,10 @@ func (r queryResolver) Inbox(ctx context.Context, first int) ([]*model.Fire, err
 	return fireModels(r.Resolver.Watches.Inbox(ctx, auth.FromContext(ctx), r.pageSize(ctx, "first", first)))
 }
 
+func (r queryResolver) MutedSenders(ctx context.Context) ([]string, error) {
+	return r.Resolver.Watches.Muted(ctx, auth.FromContext(ctx))
+}
+
 func (r queryResolver) Webhooks(ctx context.Context) ([]*model.Webhook, error) {
 	stored, err := r.Resolver.Watches.Webhooks(ctx, auth.FromContext(ctx))
 	hooks := make([]*model.Webhook, len(stored))
@@ -85,6 +89,14 @@ func (r mutationResolver) DisableWatch(ctx context.Context, id string, reason *s
 
 func (r mutationResolver) DeleteWatch(ctx context.Context, id string) (bool, error) {
 	return r.Watches.Delete(ctx, auth.FromContext(ctx), id)
+}
+
+func (r mutationResolver) MuteSender(ctx context.Context, name string) (bool, error) {
+	return r.Watches.Mute(ctx, auth.FromContext(ctx), name)
+}
+
+func (r mutationResolver) UnmuteSender(ctx context.Context, name string) (bool, error) {
+	return r.Watches.Unmute(ctx, auth.FromContext(ctx), name)
 }
 
 func (r mutationResolver) CreateWebhook(ctx context.Context, name, url string) (*auth.Issued, error) {

@@ -8,11 +8,13 @@ import (
 	"time"
 )
 
-// State is all that access and filters look at. Type and Subgraphs are Labels.
+// State is all that access, filters and conditions look at. Type and Subgraphs are Labels.
 type State struct {
 	Path      string
 	Type      string
 	Subgraphs []string
+	// Terms are the facts of the front matter.
+	Terms []Term
 }
 
 // Entry describes one version of a note, without its text. It never changes.
@@ -27,8 +29,6 @@ type Entry struct {
 	Size    int
 	At      time.Time
 	Actor   string
-	// Terms are the facts of its front matter.
-	Terms []Term
 	// Remote is set on another hub's note, which has no NoteID or Version here.
 	Remote *Remote
 }

@@ -47,12 +47,17 @@ func CompileWhere(matches []FieldMatch, limits Limits) (Where, error) {
 	return where, nil
 }
 
-// Match reports whether a version meets every condition.
-func (w Where) Match(entry *Entry) bool {
+// Match reports whether a state meets every condition.
+func (w Where) Match(state *State) bool {
 	has := func(term Term) bool {
-		_, found := slices.BinarySearch(entry.Terms, term)
+		_, found := slices.BinarySearch(state.Terms, term)
 		return found
 	}
 	lacks := func(term Term) bool { return !has(term) }
 	return !slices.ContainsFunc(w.Required, lacks) && !slices.ContainsFunc(w.Excluded, has)
+}
+
+// Concerns reports whether a note meets every condition on either side of a change.
+func (w Where) Concerns(change Change) bool {
+	return change.Before != nil && w.Match(change.Before) || change.Version != nil && w.Match(&change.Version.State)
 }

@@ -21,13 +21,13 @@ func (r *Row) Bytes() int {
 		bytes += stateBytes(r.Before)
 	}
 	if r.After != nil {
-		bytes += 200 + stateBytes(&r.After.State) + len(r.After.Title) + 8*len(r.After.Terms)
+		bytes += 200 + stateBytes(&r.After.State) + len(r.After.Title)
 	}
 	return bytes
 }
 
 func stateBytes(state *note.State) int {
-	bytes := 64 + len(state.Path) + len(state.Type)
+	bytes := 64 + len(state.Path) + len(state.Type) + 8*len(state.Terms)
 	for _, subgraph := range state.Subgraphs {
 		bytes += 16 + len(subgraph)
 	}

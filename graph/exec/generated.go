@@ -94,6 +94,8 @@ type MutationResolver interface {
 	EnableWatch(ctx context.Context, id string, reason *string) (*model.Watch, error)
 	DisableWatch(ctx context.Context, id string, reason *string) (*model.Watch, error)
 	DeleteWatch(ctx context.Context, id string) (bool, error)
+	MuteSender(ctx context.Context, name string) (bool, error)
+	UnmuteSender(ctx context.Context, name string) (bool, error)
 	CreateWebhook(ctx context.Context, name string, url string) (*model.Credential, error)
 	TestWebhook(ctx context.Context, name string) (*model.WebhookTest, error)
 	DeleteWebhook(ctx context.Context, name string) (bool, error)
@@ -139,6 +141,7 @@ type QueryResolver interface {
 	Watches(ctx context.Context, all bool) ([]*model.Watch, error)
 	Watch(ctx context.Context, id string) (*model.Watch, error)
 	Inbox(ctx context.Context, first int) ([]*model.Fire, error)
+	MutedSenders(ctx context.Context) ([]string, error)
 	Webhooks(ctx context.Context) ([]*model.Webhook, error)
 	Answers(ctx context.Context, path string, cursor string, answer *string, kb *string, waitSeconds int) (*model.AnswerPage, error)
 }
@@ -386,6 +389,8 @@ type Query {
   watch("Its id, or the name of one of the caller's own." id: ID!): Watch
   "The fires delivered to the caller, newest first."
   inbox("The most fires to return." first: Int! = 50): [Fire!]!
+  "The owners of watches whose fires the caller has muted."
+  mutedSenders: [String!]!
   "The webhooks that a watch can name."
   webhooks: [Webhook!]!
 
@@ -532,6 +537,10 @@ type Mutation {
   disableWatch("Its id or name." id: ID!, "Why, for the watch's log." reason: String): Watch!
   "Removes a watch with its fires, in inboxes too. False if there was none."
   deleteWatch("Its id or name." id: ID!): Boolean!
+  "Keeps the fires of all of another's watches, past and future, out of the caller's inbox. False if they were muted already."
+  muteSender("A user, or the ` + "`" + `owner` + "`" + ` of a fire in the inbox." name: String!): Boolean!
+  "Undoes ` + "`" + `muteSender` + "`" + `. False if they were not muted."
+  unmuteSender("One of ` + "`" + `mutedSenders` + "`" + `." name: String!): Boolean!
   "Registers a receiver, and returns the secret that its calls are signed with. For admins and API keys."
   createWebhook("What watches call it." name: String!, "HTTPS, or HTTP on loopback." url: String!): Credential!
   "Sends a signed test message, and waits for the answer. For admins and API keys."
@@ -1043,7 +1052,7 @@ enum FireStatus {
   PENDING
   "The webhook accepted it, or it reached at least one inbox."
   DELIVERED
-  "No recipient could read any of it."
+  "Every recipient could read none of it, or had muted its owner."
   SKIPPED
   "The webhook did not accept it."
   FAILED
@@ -2126,6 +2135,20 @@ func (ec *executionContext) field_Mutation_invitePeer_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_muteSender_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_publish_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2343,6 +2366,20 @@ func (ec *executionContext) field_Mutation_setUserAdmin_args(ctx context.Context
 }
 
 func (ec *executionContext) field_Mutation_testWebhook_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_unmuteSender_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
@@ -5463,6 +5500,94 @@ func (ec *executionContext) fieldContext_Mutation_deleteWatch(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_muteSender(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_muteSender(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MuteSender(ctx, fc.Args["name"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_muteSender(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_muteSender_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_unmuteSender(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_unmuteSender(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().UnmuteSender(ctx, fc.Args["name"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_unmuteSender(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_unmuteSender_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_createWebhook(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7237,6 +7362,29 @@ func (ec *executionContext) fieldContext_Query_inbox(ctx context.Context, field 
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Query_mutedSenders(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_mutedSenders(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().MutedSenders(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_mutedSenders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "String")
 }
 
 func (ec *executionContext) _Query_webhooks(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -11269,6 +11417,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "muteSender":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_muteSender(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unmuteSender":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_unmuteSender(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "createWebhook":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_createWebhook(ctx, field)
@@ -11816,6 +11978,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_inbox(ctx, field)
+				})
+		case "mutedSenders":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_mutedSenders(ctx, field)
 				})
 		case "webhooks":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

@@ -29,6 +29,8 @@ type List struct {
 	HasMore   bool
 	// total counts once, and then lets go of the catalog.
 	total func() int
+	// position is the last log row that the list reflects.
+	position int64
 }
 
 // Notes returns one page of the notes that the caller can read.
@@ -44,7 +46,14 @@ func (h *Hub) Notes(ctx context.Context, session *auth.Session, query ListQuery)
 	if err != nil {
 		return nil, err
 	}
-	list, bytes := &List{total: sync.OnceValue(s.count)}, 0
+	list := h.firstPage(entries, query)
+	list.total, list.position = sync.OnceValue(s.count), s.view.Position
+	return list, nil
+}
+
+// firstPage takes as many entries as a page holds.
+func (h *Hub) firstPage(entries iter.Seq[*note.Entry], query ListQuery) *List {
+	list, bytes := &List{}, 0
 	for entry := range entries {
 		bytes += entry.Size
 		if count := len(list.Notes); count == query.First || count > 0 && bytes > h.limits.MaxPageBytes {
@@ -56,16 +65,7 @@ func (h *Hub) Notes(ctx context.Context, session *auth.Session, query ListQuery)
 	if count := len(list.Notes); count > 0 {
 		list.EndCursor = new(listCursor(query.Order, list.Notes[count-1]))
 	}
-	return list, nil
-}
-
-// AllNotes yields, by path, what all pages of Notes would hold, as of one moment.
-func (h *Hub) AllNotes(ctx context.Context, session *auth.Session, filter note.Filter, where []note.FieldMatch) (iter.Seq[*note.Entry], error) {
-	s, err := h.selection(ctx, session, filter, where)
-	if err != nil {
-		return nil, err
-	}
-	return s.byPath(""), nil
+	return list
 }
 
 // TotalCount counts the notes of all pages, as of the moment of this one.

@@ -30,10 +30,14 @@ func (h *Hub) selection(ctx context.Context, session *auth.Session, filter note.
 	return s, err
 }
 
+func (s selection) holds(state *note.State) bool {
+	return s.matcher.Match(state) && s.where.Match(state) && s.reader.CanRead(state)
+}
+
 func (s selection) passing(entries iter.Seq[*note.Entry]) iter.Seq[*note.Entry] {
 	return func(yield func(*note.Entry) bool) {
 		for entry := range entries {
-			if s.matcher.Match(&entry.State) && s.where.Match(entry) && s.pass(entry) != nil && !yield(entry) {
+			if s.holds(&entry.State) && !yield(entry) {
 				return
 			}
 		}

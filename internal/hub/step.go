@@ -32,11 +32,10 @@ func (h *Hub) newDraft(path, content string) (*draft, error) {
 	}
 	document := note.Parse(path, content)
 	return &draft{text: &Text{Content: content}, entry: &note.Entry{
-		State: note.State{Path: path, Type: document.Type, Subgraphs: document.Subgraphs},
+		State: note.State{Path: path, Type: document.Type, Subgraphs: document.Subgraphs, Terms: document.Terms()},
 		Title: document.Title,
 		Hash:  note.Hash(content),
 		Size:  len(content),
-		Terms: document.Terms(),
 	}}, nil
 }
 

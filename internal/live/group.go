@@ -51,7 +51,7 @@ type group struct {
 
 // result returns one that reflects the position wanted. While the group rests it
 // may return an older one, back to oldest, and then says how long the rest lasts.
-func (g *group) result(oldest, wanted int64, evaluate func() (*Result, error)) (_ *Result, rest time.Duration, _ error) {
+func (g *group) result(oldest, wanted int64, evaluate func(former *Result) (*Result, error)) (_ *Result, rest time.Duration, _ error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.latest != nil && g.latest.position >= wanted {
@@ -61,7 +61,7 @@ func (g *group) result(oldest, wanted int64, evaluate func() (*Result, error)) (
 	if rest := g.restUntil.Sub(started); rest > 0 && g.latest.position >= oldest {
 		return g.latest, rest, nil
 	}
-	result, err := evaluate()
+	result, err := evaluate(g.latest)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -49,7 +50,7 @@ type viewer struct {
 }
 
 func describe(list *hub.List) string {
-	text := fmt.Sprint(list.TotalCount())
+	text := fmt.Sprint(list.TotalCount(), list.HasMore)
 	for _, entry := range list.Notes {
 		text += fmt.Sprintf(" %s@%d", entry.Path, entry.Version)
 	}
@@ -200,6 +201,33 @@ func TestABurstIsCoalesced(t *testing.T) {
 	})
 }
 
+func TestAnEditOutsideTheResultCostsNoQuery(t *testing.T) {
+	inFakeTime(t, func(t *testing.T, f fixture) {
+		f.Put(t, "a.md", "---\nstatus: done\n---\n")
+		v := f.view(t, f.Admin, hub.ListQuery{Where: []note.FieldMatch{{Field: "status", Equals: "open"}}})
+		settle()
+		f.Edit(t, hubfixture.Upsert("a.md", "---\nstatus: done\n---\nedited"), hubfixture.Move("a.md", "b.md"), hubfixture.Hide("b.md"))
+		settle()
+		if f.wantCurrent(t, v); f.queries.Evaluations() != 1 {
+			t.Errorf("got %d evaluations, want only the first", f.queries.Evaluations())
+		}
+	})
+}
+
+func TestAPageThatEndsAtItsBytesStaysCurrent(t *testing.T) {
+	inFakeTime(t, func(t *testing.T, f fixture) {
+		large := strings.Repeat("x", f.Notes.Limits().MaxPageBytes/2+1)
+		f.Edit(t, hubfixture.Upsert("a.md", large), hubfixture.Upsert("b.md", ""), hubfixture.Upsert("c.md", large), hubfixture.Upsert("d.md", ""))
+		v := f.view(t, f.Admin, hub.ListQuery{})
+		for _, edit := range []note.Edit{hubfixture.Upsert("e.md", ""), hubfixture.Move("a.md", "z.md"), hubfixture.Move("z.md", "0.md"), hubfixture.Hide("c.md")} {
+			settle()
+			f.Edit(t, edit)
+			settle()
+			f.wantCurrent(t, v)
+		}
+	})
+}
+
 func TestALiveResultEndsEqualToAFreshQuery(t *testing.T) {
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -223,7 +251,7 @@ func wander(t *testing.T, f fixture, random *rand.Rand) {
 	for step := range 200 {
 		if step%4 == 0 {
 			viewers = append(viewers, f.view(t, sessions[random.IntN(3)], hub.ListQuery{
-				Filter: filters[random.IntN(3)], Where: wheres[random.IntN(3)], Order: note.Order(pick("PATH", "NEWEST")), First: 2 + 98*random.IntN(2),
+				Filter: filters[random.IntN(3)], Where: wheres[random.IntN(3)], Order: note.Order(pick("PATH", "NEWEST")), First: []int{1, 3, 100}[random.IntN(3)],
 			}))
 		}
 		edit := hubfixture.Upsert(path(), fmt.Sprintf("---\ntype: %s\nsubgraph: %s\n%s\n---\n%d",

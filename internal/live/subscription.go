@@ -69,7 +69,7 @@ func (s *Subscription) next(ctx context.Context) (*Result, error) {
 	if err := s.readFeed(ctx); err != nil || s.wanted == 0 {
 		return nil, err
 	}
-	result, rest, err := s.group.result(s.joined, s.wanted, func() (*Result, error) { return s.evaluate(ctx) })
+	result, rest, err := s.group.result(s.joined, s.wanted, func(former *Result) (*Result, error) { return s.evaluate(ctx, former) })
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (s *Subscription) readFeed(ctx context.Context) error {
 		if err := s.follower.Next(ctx, &page); err != nil {
 			return err
 		}
-		if page.Reset || slices.ContainsFunc(page.Changes, s.mayMatter) {
+		if page.Reset || slices.ContainsFunc(page.Changes, s.where.Concerns) {
 			s.wanted = max(s.wanted, s.follower.Cursor().Position)
 		}
 	}
@@ -114,16 +114,16 @@ func (s *Subscription) readFeed(ctx context.Context) error {
 	return nil
 }
 
-// mayMatter is asked of changes that the filter and the access let through. The
-// log does not have a note's old front matter, so only a newcomer can be ruled out.
-func (s *Subscription) mayMatter(change note.Change) bool {
-	return change.Event != note.Create || s.where.Match(change.Version)
-}
-
-func (s *Subscription) evaluate(ctx context.Context) (*Result, error) {
+// evaluate goes on from the group's former result, if it has one.
+func (s *Subscription) evaluate(ctx context.Context, former *Result) (_ *Result, err error) {
 	s.queries.evaluations.Add(1)
 	position := s.queries.hub.Head().Position
-	list, err := s.queries.hub.Notes(ctx, s.session, s.query)
+	var list *hub.List
+	if former == nil {
+		list, err = s.queries.hub.Notes(ctx, s.session, s.query)
+	} else {
+		list, err = s.queries.hub.Relist(ctx, s.session, s.query, former.List)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -14,11 +14,7 @@ const (
 )
 
 func entryValues(e *note.Entry) []any {
-	terms := make([]byte, 0, 8*len(e.Terms))
-	for _, term := range e.Terms {
-		terms = binary.BigEndian.AppendUint64(terms, uint64(term))
-	}
-	return []any{e.NoteID, e.Path, e.Type, joinLabels(e.Subgraphs), e.Title, e.Hash, int64(e.Size), micros(e.At), e.Actor, terms}
+	return []any{e.NoteID, e.Path, e.Type, joinLabels(e.Subgraphs), e.Title, e.Hash, int64(e.Size), micros(e.At), e.Actor, joinTerms(e.Terms)}
 }
 
 // scannedEntry receives entryColumns.
@@ -38,12 +34,24 @@ func (s *scannedEntry) targets(leading ...any) []any {
 
 func (s *scannedEntry) finish(version int64) *note.Entry {
 	e := s.entry
-	e.Version, e.Subgraphs, e.At = version, splitLabels(s.subgraphs), fromMicros(s.at)
-	e.Terms = make([]note.Term, len(s.terms)/8)
-	for i := range e.Terms {
-		e.Terms[i] = note.Term(binary.BigEndian.Uint64(s.terms[8*i:]))
-	}
+	e.Version, e.Subgraphs, e.At, e.Terms = version, splitLabels(s.subgraphs), fromMicros(s.at), splitTerms(s.terms)
 	return e
+}
+
+func joinTerms(terms []note.Term) []byte {
+	joined := make([]byte, 0, 8*len(terms))
+	for _, term := range terms {
+		joined = binary.BigEndian.AppendUint64(joined, uint64(term))
+	}
+	return joined
+}
+
+func splitTerms(joined []byte) []note.Term {
+	terms := make([]note.Term, len(joined)/8)
+	for i := range terms {
+		terms[i] = note.Term(binary.BigEndian.Uint64(joined[8*i:]))
+	}
+	return terms
 }
 
 // Labels hold no control character, so a line each is unambiguous.

@@ -91,11 +91,14 @@ func (tx *Tx) PruneFires(watchID string, kept int) error {
 // InboxSubject returns the log's name for an inbox.
 func InboxSubject(recipient string) string { return "inbox:" + recipient }
 
-// Inbox returns the fires delivered to someone, newest first, each with that one's report.
+// Inbox returns the fires delivered to someone, newest first, each with that one's
+// report. It leaves out those of muted senders.
 func (r Reader) Inbox(recipient string, most int) ([]*Fire, error) {
 	return all(r, scanFire, `SELECT f.id, f.watch_id, f.number, f.at, f.status, '', f.attempts, f.next_attempt_at, i.report
-		FROM inbox i JOIN fires f ON f.watch_id = i.watch_id AND f.number = i.number
-		WHERE i.recipient = ? ORDER BY i.position DESC LIMIT ?`, recipient, int64(most))
+		FROM inbox i JOIN fires f ON f.watch_id = i.watch_id AND f.number = i.number JOIN watches w ON w.id = i.watch_id
+		WHERE i.recipient = ? AND (w.owner = i.recipient OR
+			NOT EXISTS (SELECT 1 FROM mutes m WHERE m.recipient = i.recipient AND m.sender = w.owner_name))
+		ORDER BY i.position DESC LIMIT ?`, recipient, int64(most))
 }
 
 // AddToInbox delivers someone's part of a fire, and tells every node.

@@ -8,7 +8,7 @@ import (
 	"github.com/notewire/notewire/note"
 )
 
-const logColumns = "position, tag, subject, before_path, before_type, before_subgraphs, " + entryColumns
+const logColumns = "position, tag, subject, before_path, before_type, before_subgraphs, before_terms, " + entryColumns
 
 func head(r Reader) (note.Cursor, error) {
 	return one(r, func(rows *sql.Rows) (cursor note.Cursor, err error) {
@@ -35,14 +35,15 @@ func scanRow(rows *sql.Rows) (row note.Row, err error) {
 	var (
 		before    note.State
 		subgraphs string
+		terms     []byte
 		after     scannedEntry
 	)
-	if err := rows.Scan(after.targets(&row.Position, &row.Tag, &row.Subject, &before.Path, &before.Type, &subgraphs)...); err != nil {
+	if err := rows.Scan(after.targets(&row.Position, &row.Tag, &row.Subject, &before.Path, &before.Type, &subgraphs, &terms)...); err != nil {
 		return row, err
 	}
 	row.NoteID = after.entry.NoteID
 	if before.Path != "" {
-		before.Subgraphs = splitLabels(subgraphs)
+		before.Subgraphs, before.Terms = splitLabels(subgraphs), splitTerms(terms)
 		row.Before = &before
 	}
 	if after.entry.Path != "" {
@@ -70,8 +71,8 @@ func (tx *Tx) appendRow(row note.Row) (note.Row, error) {
 	if after == nil {
 		after = &note.Entry{NoteID: row.NoteID, At: tx.now}
 	}
-	values := append([]any{row.Position, row.Tag, row.Subject, before.Path, before.Type, joinLabels(before.Subgraphs)}, entryValues(after)...)
-	if err := tx.do("INSERT INTO log ("+logColumns+") VALUES (?, ?, ?, ?, ?, ?, "+entryPlaceholders+")", values...); err != nil {
+	values := append([]any{row.Position, row.Tag, row.Subject, before.Path, before.Type, joinLabels(before.Subgraphs), joinTerms(before.Terms)}, entryValues(after)...)
+	if err := tx.do("INSERT INTO log ("+logColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, "+entryPlaceholders+")", values...); err != nil {
 		return row, err
 	}
 	tx.rows = append(tx.rows, row)

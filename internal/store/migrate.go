@@ -14,6 +14,9 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
+// afterScript holds, by format, the part of a migration that SQL cannot do.
+var afterScript = map[int64]func(context.Context, *sql.Tx) error{6: fillBeforeTerms}
+
 // schemaWords fills in a migration, which is a template that serves every dialect.
 type schemaWords struct {
 	goose goose.Dialect
@@ -68,8 +71,10 @@ func loadMigrations(words schemaWords) ([]*goose.Migration, error) {
 			return nil, err
 		}
 		up := &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, script.String())
-			return err
+			if _, err := tx.ExecContext(ctx, script.String()); err != nil || afterScript[version] == nil {
+				return err
+			}
+			return afterScript[version](ctx, tx)
 		}}
 		migrations = append(migrations, goose.NewGoMigration(version, up, nil))
 	}

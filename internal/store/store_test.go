@@ -161,7 +161,7 @@ func TestContentAndEntriesComeBackAsGiven(t *testing.T) {
 				t.Errorf("%q came back as %q", content, contentOf(t, db, path))
 			}
 		}
-		entry := &note.Entry{State: note.State{Path: "a.md", Type: "task", Subgraphs: []string{"x", "y"}}, Title: "庭", Terms: []note.Term{1, 1 << 62}}
+		entry := &note.Entry{State: note.State{Path: "a.md", Type: "task", Subgraphs: []string{"x", "y"}, Terms: []note.Term{1, 1 << 62}}, Title: "庭"}
 		check(t, db.Write(t.Context(), func(tx *store.Tx) error {
 			_, err := tx.Save(store.Occupant{}, entry, "")
 			return err

@@ -146,12 +146,11 @@ func (tx *Tx) SetSkipped(id string, skipped int) error {
 	return tx.do("UPDATE watches SET skipped = ? WHERE id = ?", int64(skipped), id)
 }
 
-// DeleteWatch removes a watch with its result, its fires and its log.
+// DeleteWatch removes a watch with its fires and its log.
 func (tx *Tx) DeleteWatch(id string) error {
 	for _, statement := range [...]string{
 		"DELETE FROM inbox WHERE watch_id = ?",
 		"DELETE FROM fires WHERE watch_id = ?",
-		"DELETE FROM watch_results WHERE watch_id = ?",
 		"DELETE FROM watch_log WHERE watch_id = ?",
 		"DELETE FROM watches WHERE id = ?",
 	} {
@@ -160,34 +159,4 @@ func (tx *Tx) DeleteWatch(id string) error {
 		}
 	}
 	return nil
-}
-
-// Member is a note in a query watch's result.
-type Member struct {
-	NoteID    int64    `json:"n"`
-	Version   int64    `json:"v"`
-	Path      string   `json:"p"`
-	Subgraphs []string `json:"s,omitempty"`
-}
-
-// WatchResult returns a query watch's result as of its checkpoint.
-func (r Reader) WatchResult(id string) (members []Member, err error) {
-	encoded, err := one(r, scanValue[[]byte], "SELECT result FROM watch_results WHERE watch_id = ?", id)
-	if err != nil || encoded == nil {
-		return nil, err
-	}
-	err = json.Unmarshal(encoded, &members)
-	return members, err
-}
-
-// EncodedResult is a query watch's result, made ready before the write that stores it.
-type EncodedResult []byte
-
-// EncodeResult readies a result.
-func EncodeResult(members []Member) (EncodedResult, error) { return json.Marshal(members) }
-
-// SetWatchResult stores a query watch's result.
-func (tx *Tx) SetWatchResult(id string, result EncodedResult) error {
-	return tx.do("INSERT INTO watch_results (watch_id, result) VALUES (?, ?) ON CONFLICT (watch_id) DO UPDATE SET result = excluded.result",
-		id, []byte(result))
 }

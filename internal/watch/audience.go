@@ -55,6 +55,9 @@ func (s *Service) stillVisible(ctx context.Context, session *auth.Session, w *st
 // If that is nothing, it says why.
 func (s *Service) partFor(ctx context.Context, recipient store.Recipient, w *store.Watch, f *store.Fire) (part store.Report, whyNot string, err error) {
 	part = store.Report{Changes: f.Changes, Reset: f.Reset, JudgedAt: s.hub.Head().Position}
+	if muted, err := s.hasMuted(ctx, recipient.ID, w); err != nil || muted {
+		return part, recipient.Name + " has muted " + w.Owner.Name, err
+	}
 	if recipient.ID != w.Owner.ID {
 		session := s.auth.ActFor(recipient.ID)
 		var withRemovals []note.Change

@@ -19,8 +19,6 @@ const (
 	maxPendingFires = 20
 	// The mark is of no use to a kb's watch, which saves its own place this often.
 	remoteSaveInterval = 10 * time.Minute
-	// A fire reads and writes a query's whole result, so a large one rests in proportion.
-	restPerMember = 2 * time.Millisecond
 )
 
 var errOutdated = errors.New("the watch has changed since it was read")
@@ -38,7 +36,7 @@ type evaluator struct {
 	// watch is as stored, except that its checkpoint runs ahead while nothing happens.
 	watch    *store.Watch
 	follower hub.Feed
-	test     *resultTest
+	where    note.Where
 	// unsaved is set while the checkpoint is ahead of the one stored at savedAt.
 	unsaved bool
 	savedAt time.Time
@@ -115,7 +113,7 @@ func (e *evaluator) reload(ctx context.Context) error {
 		return errOutdated
 	case stored.Revision != e.watch.Revision:
 		e.unfollow()
-		e.watch, e.test = stored, nil
+		e.watch = stored
 		e.publish()
 		e.courier.wake()
 	}
@@ -133,6 +131,9 @@ func (e *evaluator) read(ctx context.Context, work func() error) error {
 // listen reads to the head, unless a page on the way opens a window.
 func (e *evaluator) listen(ctx context.Context) (err error) {
 	if e.follower == nil {
+		if e.where, err = note.CompileWhere(e.watch.Where, e.hub.Limits()); err != nil {
+			return err
+		}
 		opened, err := e.follow(ctx, e.owner, e.watch, e.task.wake)
 		if err != nil {
 			return err
@@ -143,13 +144,9 @@ func (e *evaluator) listen(ctx context.Context) (err error) {
 		if err := e.read(ctx, func() error { return e.follower.Next(ctx, &page) }); err != nil {
 			return err
 		}
-		matters, err := e.matters(ctx, &page)
-		if err != nil {
-			return err
-		}
-		if matters {
+		if page.Reset || slices.ContainsFunc(page.Changes, e.mayFire) {
 			e.unfollow()
-			return e.save(ctx, e.watch.Checkpoint, e.due(), nil)
+			return e.save(ctx, e.watch.Checkpoint, dueAt(e.watch, time.Now()), nil)
 		}
 		e.unsaved = e.unsaved || page.NextCursor != e.watch.Checkpoint
 		e.watch.Checkpoint = page.NextCursor
@@ -161,69 +158,35 @@ func (e *evaluator) listen(ctx context.Context) (err error) {
 	return nil
 }
 
-// due returns when the window that opens now closes.
-func (e *evaluator) due() time.Time {
-	due := dueAt(e.watch, time.Now())
-	if e.test != nil {
-		if rested := e.savedAt.Add(time.Duration(len(e.test.paths)) * restPerMember); rested.After(due) {
-			return rested
-		}
+// mayFire reports whether a change is reason to open a window. A query watch's
+// events are known only at the window's end: an update can be a note that joins.
+func (e *evaluator) mayFire(change note.Change) bool {
+	if isQuery(e.watch) {
+		return e.where.Concerns(change)
 	}
-	return due
-}
-
-func (e *evaluator) matters(ctx context.Context, page *note.Page) (_ bool, err error) {
-	if page.Reset || len(page.Changes) == 0 {
-		return page.Reset, nil
-	}
-	if !isQuery(e.watch) {
-		return slices.ContainsFunc(page.Changes, func(change note.Change) bool { return wants(e.watch, change) }), nil
-	}
-	if e.test == nil {
-		if e.test, err = e.newResultTest(ctx, e.watch); err != nil {
-			return false, err
-		}
-	}
-	return slices.ContainsFunc(page.Changes, e.test.mayAlter), nil
+	return wants(e.watch, change)
 }
 
 // fire closes the window. If nothing is left of it, only the checkpoint moves.
 func (e *evaluator) fire(ctx context.Context) error {
-	var (
-		w      = e.watch
-		g      = e.newGatherer(w)
-		win    window
-		result store.EncodedResult
-	)
+	w, g := e.watch, e.newGatherer(e.watch)
+	var win window
 	err := e.read(ctx, func() (err error) {
 		win, err = e.readWindow(ctx, e.owner, w, func(change note.Change) error { return g.add(ctx, change) })
-		if err == nil && isQuery(w) {
-			result, err = encodeResult(win.result)
-		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	g.report.Reset = win.reset
-	f := &store.Fire{ID: fireID(w, win.end), WatchID: w.ID, Number: w.Revision, Report: g.report}
-	e.test = nil
+	if g.report.Reset = win.reset; len(g.report.Changes) == 0 && !win.reset {
+		return e.save(ctx, win.end, time.Time{}, nil)
+	}
 	defer e.courier.wake()
-	return e.save(ctx, win.end, time.Time{}, func(tx *store.Tx) error {
-		if result != nil {
-			if err := tx.SetWatchResult(w.ID, result); err != nil {
-				return err
-			}
-		}
-		if len(f.Changes) == 0 && !f.Reset {
-			return nil
-		}
-		return tx.AddFire(f)
-	})
+	return e.save(ctx, win.end, time.Time{}, &store.Fire{ID: fireID(w, win.end), WatchID: w.ID, Number: w.Revision, Report: g.report})
 }
 
-// save stores the watch's next revision and what goes with it, or neither.
-func (e *evaluator) save(ctx context.Context, checkpoint string, due time.Time, with func(*store.Tx) error) error {
+// save stores the watch's next revision and its fire, if it has one, or neither.
+func (e *evaluator) save(ctx context.Context, checkpoint string, due time.Time, f *store.Fire) error {
 	next := *e.watch
 	next.Checkpoint, next.DueAt = checkpoint, due
 	err := e.write(ctx, func(tx *store.Tx) error {
@@ -233,10 +196,10 @@ func (e *evaluator) save(ctx context.Context, checkpoint string, due time.Time, 
 			return err
 		case !current:
 			return errOutdated
-		case with == nil:
+		case f == nil:
 			return nil
 		}
-		return with(tx)
+		return tx.AddFire(f)
 	})
 	if err == nil {
 		e.watch, e.unsaved, e.savedAt = &next, false, time.Now()

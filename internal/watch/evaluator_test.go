@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -74,27 +73,6 @@ func TestDigestsCloseOnTheClockAcrossARestart(t *testing.T) {
 				t.Errorf("%s fired at %s", fire.Watch.Cadence, got)
 			}
 		}
-	})
-}
-
-func TestAQueryWatchFiresOnlyWhenItsResultChanges(t *testing.T) {
-	inFakeTime(t, func(t *testing.T, f *fixture) {
-		const open, done = "---\nopen: true\n---\n", "---\nopen: false\n---\n"
-		f.Edit(t, upsert("a.md", open), upsert("b.md", done))
-		w := f.create(f.Admin, Input{Name: "open", Where: []*note.FieldMatch{{Field: "open", Equals: true}}})
-		f.fire(upsert("b.md", done+"edited"), upsert("c.md", ""), hide("c.md"))
-		if revision := f.stored(w).Revision; revision != 1 {
-			t.Errorf("changes outside the result took the watch to revision %d", revision)
-		}
-		f.fire(upsert("b.md", open), upsert("b.md", done))
-		f.want(f.inbox(f.Admin), "")
-
-		f.fire(upsert("b.md", open))
-		f.restart()
-		f.fire(upsert("a.md", open+"edited"), move("b.md", "d.md"))
-		f.fire(upsert("a.md", done))
-		f.fire(hide("d.md"), hide("a.md"))
-		f.want(f.inbox(f.Admin), "CREATE b.md | UPDATE a.md, MOVE b.md d.md | REMOVE a.md | REMOVE d.md")
 	})
 }
 
@@ -229,14 +207,4 @@ func TestRestartsPausesAndRivalsLoseAndDoubleNothing(t *testing.T) {
 			})
 		})
 	}
-}
-
-func TestAQueryWatchKeepsALongIntegerExact(t *testing.T) {
-	inFakeTime(t, func(t *testing.T, f *fixture) {
-		const post = "---\nid: 1234567890123456789\n---\n"
-		f.Edit(t, upsert("a.md", post))
-		f.create(f.Admin, Input{Name: "post", Where: []*note.FieldMatch{{Field: "id", Equals: json.Number("1234567890123456789")}}})
-		f.fire(upsert("a.md", post+"edited"))
-		f.want(f.inbox(f.Admin), "UPDATE a.md")
-	})
 }

@@ -35,6 +35,8 @@ func (s *Service) follow(ctx context.Context, owner *auth.Session, w *store.Watc
 	return source.Follow(owner, s.feedQuery(w, w.Checkpoint), wake)
 }
 
+func isQuery(w *store.Watch) bool { return len(w.Where) > 0 }
+
 // wants reports whether a watch's events include a change's.
 func wants(w *store.Watch, change note.Change) bool {
 	return len(w.Events) == 0 || slices.Contains(w.Events, change.Event)

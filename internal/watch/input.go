@@ -75,9 +75,9 @@ func isControl(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
-// check turns an Input into a watch that lacks only its owner and its place in the feed.
-func (s *Service) check(ctx context.Context, in Input) (w *store.Watch, err error) {
-	w = &store.Watch{Status: note.WatchActive}
+// check turns an Input into a watch that lacks only its place in the feed.
+func (s *Service) check(ctx context.Context, owner store.Recipient, in Input) (w *store.Watch, err error) {
+	w = &store.Watch{ID: newID("watch_"), Owner: owner, Status: note.WatchActive}
 	if w.Name, err = cleanLine("name", in.Name, maxNameLength); err != nil {
 		return nil, err
 	}
@@ -154,18 +154,30 @@ func (s *Service) checkTarget(ctx context.Context, w *store.Watch, in Input) err
 		return inField("users", note.Errorf(note.LimitExceeded, "there are %d, over the limit of %d; make several watches", len(in.Users), maxRecipients))
 	}
 	for i, name := range in.Users {
-		user, err := s.auth.User(ctx, name)
-		if err == nil {
-			err = checkReader(ctx, s.auth.ActFor(user.ID), w)
-		}
+		recipient, err := s.checkRecipient(ctx, w, name)
 		if err != nil {
 			return inField(fmt.Sprintf("users[%d]", i), err)
 		}
-		if recipient := (store.Recipient{ID: user.ID, Name: user.Name}); !slices.Contains(w.Users, recipient) {
+		if !slices.Contains(w.Users, recipient) {
 			w.Users = append(w.Users, recipient)
 		}
 	}
 	return nil
+}
+
+func (s *Service) checkRecipient(ctx context.Context, w *store.Watch, name string) (none store.Recipient, err error) {
+	user, err := s.auth.User(ctx, name)
+	if err != nil {
+		return none, err
+	}
+	muted, err := s.hasMuted(ctx, user.ID, w)
+	if err != nil {
+		return none, err
+	}
+	if muted {
+		return none, note.Errorf(note.Forbidden, "%s has muted you; leave them out, or ask them to run `notewire watch unmute`", user.Name)
+	}
+	return store.Recipient{ID: user.ID, Name: user.Name}, checkReader(ctx, s.auth.ActFor(user.ID), w)
 }
 
 // checkReader refuses an owner or a recipient whom the watch could tell nothing.

@@ -19,15 +19,18 @@ func (s *Service) Create(ctx context.Context, session *auth.Session, in Input) (
 	if err != nil {
 		return nil, err
 	}
-	w, err := s.check(ctx, in)
+	w, err := s.check(ctx, store.Recipient{ID: owner.ID, Name: owner.Name}, in)
 	if err != nil {
 		return nil, err
 	}
-	w.ID, w.Owner = newID("watch_"), store.Recipient{ID: owner.ID, Name: owner.Name}
-	result, err := s.place(ctx, session, w)
+	head, err := s.page(ctx, session, w, "")
+	if err != nil && w.Kb != "" {
+		return nil, inField("kb", err)
+	}
 	if err != nil {
 		return nil, err
 	}
+	w.Checkpoint = head.NextCursor
 	if err := checkReader(ctx, session, w); err != nil {
 		return nil, err
 	}
@@ -41,32 +44,8 @@ func (s *Service) Create(ctx context.Context, session *auth.Session, in Input) (
 		if err := tx.AddWatch(w); err != nil {
 			return err
 		}
-		if result != nil {
-			if err := tx.SetWatchResult(w.ID, result); err != nil {
-				return err
-			}
-		}
 		return tx.LogWatch(w.ID, note.ActionCreated, owner.Name, "")
 	})
-}
-
-// place puts a new watch at the head of its feed, and returns a query watch's first result.
-func (s *Service) place(ctx context.Context, session *auth.Session, w *store.Watch) (store.EncodedResult, error) {
-	head, err := s.page(ctx, session, w, "")
-	if err != nil && w.Kb != "" {
-		return nil, inField("kb", err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if w.Checkpoint = head.NextCursor; !isQuery(w) {
-		return nil, nil
-	}
-	entries, err := s.runQuery(ctx, session, w)
-	if err != nil {
-		return nil, inField("where", err)
-	}
-	return encodeResult(entries)
 }
 
 func (s *Service) checkRoom(r store.Reader, w *store.Watch) error {

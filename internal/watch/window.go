@@ -31,8 +31,6 @@ func dueAt(w *store.Watch, now time.Time) time.Time {
 type window struct {
 	end   string
 	reset bool
-	// result is a query watch's result, as of the end or a moment later.
-	result []*note.Entry
 }
 
 // fireID is the same whenever the same window is evaluated.
@@ -43,12 +41,9 @@ func fireID(w *store.Watch, end string) string {
 
 // readWindow gives visit the changes after a watch's checkpoint, as its owner sees them.
 func (s *Service) readWindow(ctx context.Context, owner *auth.Session, w *store.Watch, visit func(note.Change) error) (win window, err error) {
-	if isQuery(w) {
-		return s.readQueryWindow(ctx, owner, w, visit)
-	}
 	win.end = w.Checkpoint
 	for range maxWindowPages {
-		page, err := s.page(ctx, owner, w, win.end)
+		page, err := s.windowPage(ctx, owner, w, win.end)
 		if err != nil {
 			return win, err
 		}
@@ -64,32 +59,10 @@ func (s *Service) readWindow(ctx context.Context, owner *auth.Session, w *store.
 	return win, ctx.Err()
 }
 
-// readQueryWindow compares results, and so needs none of the log.
-func (s *Service) readQueryWindow(ctx context.Context, owner *auth.Session, w *store.Watch, visit func(note.Change) error) (win window, err error) {
-	start, err := note.ParseCursor(w.Checkpoint)
-	if err != nil {
-		return win, err
+// windowPage gives a query watch all of its window at once, since changes that undo each other must not show.
+func (s *Service) windowPage(ctx context.Context, owner *auth.Session, w *store.Watch, cursor string) (*note.Page, error) {
+	if isQuery(w) {
+		return s.hub.Difference(ctx, owner, w.Filter, w.Where, cursor)
 	}
-	before, err := s.store.Reader(ctx).WatchResult(w.ID)
-	if err != nil {
-		return win, err
-	}
-	// The end is taken first. A change that the result has too then opens one
-	// needless window, and none is passed over.
-	win.end = s.hub.Head().String()
-	if win.result, err = s.runQuery(ctx, owner, w); err != nil {
-		return win, err
-	}
-	reader, err := owner.Reader(ctx)
-	if err != nil {
-		return win, err
-	}
-	changes := difference(before, win.result, start.Position)
-	win.reset = len(changes) > 0 && reader.ChangedAt > start.Position
-	for _, change := range changes {
-		if err := visit(change); err != nil {
-			return win, err
-		}
-	}
-	return win, nil
+	return s.page(ctx, owner, w, cursor)
 }
