@@ -60,6 +60,9 @@ func bench() error {
 	case os.Getenv(serverCoreVariable) != "":
 		return measureAll(chosen)
 	}
+	if *featuresFlag != "" {
+		*serversFlag = notewire.name
+	}
 	if err := build(chosen); err != nil || *buildOnlyFlag {
 		return err
 	}
@@ -143,6 +146,9 @@ func measureAll(chosen []scenario) (err error) {
 func compareAll(chosen []scenario) error {
 	if err := printHardware(); err != nil {
 		return err
+	}
+	if *featuresFlag != "" {
+		return timeFeatures()
 	}
 	began := time.Now()
 	var failed, summary []string

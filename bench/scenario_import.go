@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -84,11 +85,12 @@ func (r *run) writeVault(notes int) (string, error) {
 // returns its peak resident size. That is sampled, because the figure that
 // wait reports includes the memory of the parent.
 func (h *hub) runCommand(args ...string) (peak float64, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 10*patience)
 	defer cancel()
 	var output bytes.Buffer
 	cmd := exec.CommandContext(ctx, binary(notewire.name), args...)
 	cmd.Env = append(os.Environ(), "NOTEWIRE_URL="+h.url, "NOTEWIRE_TOKEN="+h.key)
+	cmd.Stdin = strings.NewReader("A line for commands that read one.\n")
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := cmd.Start(); err != nil {
 		return 0, err
