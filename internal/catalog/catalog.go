@@ -34,7 +34,7 @@ func New(position int64, live []*note.Entry) *Catalog {
 	c := &Catalog{slots: newSlots(len(live)), current: View{
 		Position:  position,
 		byPath:    btree.NewBTreeGOptions(func(a, b *note.Entry) bool { return a.Path < b.Path }, options),
-		byVersion: btree.NewBTreeGOptions(func(a, b *note.Entry) bool { return a.Version < b.Version }, options),
+		byVersion: btree.NewMap[int64, *note.Entry](options.Degree),
 		byTerm: btree.NewBTreeGOptions(func(a, b posting) bool {
 			return a.term < b.term || a.term == b.term && a.entry.NoteID < b.entry.NoteID
 		}, options),
@@ -63,14 +63,14 @@ func (c *Catalog) replace(noteID int64, entry *note.Entry) {
 	v := &c.current
 	if old := c.slots.swap(noteID, entry); old != nil {
 		v.byPath.Delete(old)
-		v.byVersion.Delete(old)
+		v.byVersion.Delete(old.Version)
 		for _, term := range termsOf(old) {
 			v.byTerm.Delete(posting{term, old})
 		}
 	}
 	if entry != nil {
 		v.byPath.Set(entry)
-		v.byVersion.Set(entry)
+		v.byVersion.Set(entry.Version, entry)
 		for _, term := range termsOf(entry) {
 			v.byTerm.Set(posting{term, entry})
 		}

@@ -13,7 +13,7 @@ import (
 type View struct {
 	Position  int64
 	byPath    *btree.BTreeG[*note.Entry]
-	byVersion *btree.BTreeG[*note.Entry]
+	byVersion *btree.Map[int64, *note.Entry]
 	byTerm    *btree.BTreeG[posting]
 }
 
@@ -28,7 +28,7 @@ func (v *View) At(path string) *note.Entry {
 
 // WithVersion returns the note whose present version this is, or nil.
 func (v *View) WithVersion(version int64) *note.Entry {
-	entry, _ := v.byVersion.Get(&note.Entry{Version: version})
+	entry, _ := v.byVersion.Get(version)
 	return entry
 }
 
@@ -43,12 +43,16 @@ func (v *View) Under(prefix, from string) iter.Seq[*note.Entry] {
 
 // OldestFirst yields the notes from this version up.
 func (v *View) OldestFirst(version int64) iter.Seq[*note.Entry] {
-	return func(yield func(*note.Entry) bool) { v.byVersion.Ascend(&note.Entry{Version: version}, yield) }
+	return func(yield func(*note.Entry) bool) {
+		v.byVersion.Ascend(version, func(_ int64, entry *note.Entry) bool { return yield(entry) })
+	}
 }
 
 // NewestFirst yields the notes from this version down.
 func (v *View) NewestFirst(version int64) iter.Seq[*note.Entry] {
-	return func(yield func(*note.Entry) bool) { v.byVersion.Descend(&note.Entry{Version: version}, yield) }
+	return func(yield func(*note.Entry) bool) {
+		v.byVersion.Descend(version, func(_ int64, entry *note.Entry) bool { return yield(entry) })
+	}
 }
 
 // With yields the notes that have a term.
