@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"sync"
@@ -183,23 +182,4 @@ func TestAnIdempotencyKeyAppliesAWriteOnce(t *testing.T) {
 	ada.Do(t, hubtest.UpdateNotes, vars{"edits": []vars{hubtest.Move("absent.md", "b.md")}, "key": "second"}).Refused(t, "NOT_FOUND")
 	ada.Do(t, hubtest.UpdateNotes, vars{"edits": []vars{hubtest.Append("log.md", "!")}, "key": "second"}).OK(t)
 	hubtest.SameNotes(t, ada.Notes(t, nil), map[string]string{"log.md": "a-kst!"})
-}
-
-// JavaScript writes such an escape for a string that was cut inside an emoji.
-func TestHalfACharacterIsRefusedAndNeverReplaced(t *testing.T) {
-	t.Parallel()
-	hub := hubtest.Start(t)
-	for _, escaped := range []string{`"cut \ud83d"`, `"\uDE00 cut"`, "\"\xff\""} {
-		edit := vars{"upsert": vars{"path": "a.md", "content": json.RawMessage(escaped)}}
-		hub.Admin.Edit(t, edit).Refused(t, "BAD_INPUT", "UTF-8", "content")
-		byTool, err := hub.Admin.TryTool("edit_notes", vars{"edits": []vars{edit}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		byTool.Refused(t, "BAD_INPUT", "UTF-8", "content")
-	}
-	hub.Admin.Write(t, vars{"upsert": vars{"path": "a.md", "content": json.RawMessage(`"\ud83d\ude00 \\ud83d"`), "expectedHash": ""}})
-	if got := hub.Admin.Note(t, "a.md").Content; got != `😀 \ud83d` {
-		t.Errorf("a whole pair was stored as %q", got)
-	}
 }

@@ -3,7 +3,10 @@ package graph
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -60,11 +63,15 @@ func (b bounds) MutateOperationParameters(ctx context.Context, params *graphql.R
 	return nil
 }
 
+// The lexer makes U+FFFD of half a surrogate pair. With every way to write that
+// character changed beforehand, one that it yields can only be such a half.
+var replacementCharacter = regexp.MustCompile(`(?i)fffd|\x{FFFD}`)
+
 // checkTokens also bounds how often one name is selected, since validation
 // compares every two fields of one name.
 func (b bounds) checkTokens(query string) error {
 	var (
-		source                  = lexer.New(&ast.Source{Input: query})
+		source                  = lexer.New(&ast.Source{Input: replacementCharacter.ReplaceAllLiteralString(query, "fffc")})
 		tokens, parens, repeats int
 		selected                = map[string]int{}
 		previous                lexer.Token
@@ -75,6 +82,8 @@ func (b bounds) checkTokens(query string) error {
 		switch {
 		case token.Kind == lexer.Comment:
 			continue
+		case token.Kind == lexer.String && strings.ContainsRune(token.Value, utf8.RuneError):
+			return note.Errorf(note.BadInput, "a string on line %d of the query holds half a surrogate pair, which UTF-8 cannot; send the whole character", token.Pos.Line)
 		case token.Kind == lexer.ParenL:
 			parens++
 		case token.Kind == lexer.ParenR:

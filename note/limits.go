@@ -2,7 +2,9 @@ package note
 
 import (
 	"reflect"
+	"regexp"
 	"strconv"
+	"strings"
 )
 
 // Limits bounds what one caller can ask for. The tags make each a flag of `serve`.
@@ -40,7 +42,8 @@ func DefaultLimits() Limits {
 func (l Limits) Check() error {
 	for field, value := range reflect.ValueOf(l).Fields() {
 		if value.Int() < 1 {
-			return Errorf(BadInput, "the limit %s is %d; give at least 1", field.Name, value.Int())
+			flag := strings.ToLower(regexp.MustCompile(`[A-Z]`).ReplaceAllString(field.Name, "-$0"))
+			return Errorf(BadInput, "-%s is %d; give at least 1", flag, value.Int())
 		}
 	}
 	return nil

@@ -27,7 +27,7 @@ func checkJSON(what string, data []byte) error {
 			return nil
 		}
 		if err != nil {
-			return note.Errorf(note.BadInput, "%s is not JSON in UTF-8 (%.300v); correct it and send it again", what, err)
+			return notJSON(what, err)
 		}
 		within, read := decoder.StackIndex(decoder.StackDepth())
 		if isName := within == '{' && read%2 == 1; !isName && token.Kind() != '}' && token.Kind() != ']' {
@@ -49,8 +49,19 @@ var decoding = json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.A
 	})))
 
 func decode(what string, data []byte, into any) error {
-	if err := json.Unmarshal(data, into, decoding); err != nil {
-		return note.Errorf(note.BadInput, "%s is not the JSON of a GraphQL request (%.300v); send one object with query and variables", what, err)
+	err := json.Unmarshal(data, into, decoding)
+	misfit, isMisfit := errors.AsType[*json.SemanticError](err)
+	switch {
+	case err == nil:
+		return nil
+	case !isMisfit:
+		return notJSON(what, err)
+	case misfit.JSONPointer == "":
+		return note.Errorf(note.BadInput, "%s must be one JSON object; the hub takes no batches", what)
 	}
-	return nil
+	return note.Errorf(note.BadInput, "%.60q in %s has the wrong type; query and operationName are strings, and variables is an object", misfit.JSONPointer.LastToken(), what)
+}
+
+func notJSON(what string, cause error) error {
+	return note.Errorf(note.BadInput, "%s is not JSON in UTF-8 (%.300v); correct it and send it again", what, cause)
 }

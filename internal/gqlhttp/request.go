@@ -85,6 +85,9 @@ func Read(w http.ResponseWriter, r *http.Request, executor graphql.GraphExecutor
 	}
 	parsed, invalid := executor.CreateOperationContext(r.Context(), &params)
 	if invalid != nil {
+		if params.OperationName == "" && parsed.Doc != nil && len(parsed.Doc.Operations) > 1 {
+			invalid[0].Message = "the query has several operations; name the one to run in operationName"
+		}
 		return Operation{Invalid: executor.DispatchError(graphql.WithOperationContext(r.Context(), parsed), invalid)}, true
 	}
 	if r.Method == http.MethodGet && parsed.Operation.Operation == ast.Mutation {
@@ -98,6 +101,9 @@ func Read(w http.ResponseWriter, r *http.Request, executor graphql.GraphExecutor
 func readParams(w http.ResponseWriter, r *http.Request, params *graphql.RawParams) (status int, err error) {
 	switch r.Method {
 	case http.MethodGet:
+		if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+			return http.StatusBadRequest, note.Errorf(note.BadInput, "subscriptions use SSE, not WebSockets; use a graphql-sse client or EventSource")
+		}
 		query := r.URL.Query()
 		params.Query, params.OperationName = query.Get("query"), query.Get("operationName")
 		if variables := query.Get("variables"); variables != "" {

@@ -4,6 +4,7 @@ package httpapi
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/http/pprof"
 
@@ -57,7 +58,7 @@ func (a *API) Handler() (http.Handler, error) {
 	mux.HandleFunc("/signin", a.signIn)
 	mux.Handle("POST /signout", origins.guard(a.signOut(origins)))
 	mux.HandleFunc("GET /healthz", a.health)
-	mux.Handle("/", paced(a.App))
+	mux.Handle("/", pagesOnly(paced(a.App)))
 	return promptBodies(mux), nil
 }
 
@@ -67,6 +68,23 @@ func refuse(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	gqlhttp.Refuse(w, r, status, err)
+	// Many clients read no answer until they have sent all, and would see only a
+	// broken pipe. The body's deadline ends this.
+	if r.ProtoMajor == 1 && r.ContentLength != 0 && http.NewResponseController(w).Flush() == nil {
+		_, _ = io.Copy(io.Discard, r.Body)
+	}
+}
+
+// pagesOnly tells a program that posts to the wrong address where the right ones are.
+func pagesOnly(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet || r.Method == http.MethodHead {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Allow", "GET, HEAD")
+		gqlhttp.Refuse(w, r, http.StatusMethodNotAllowed, note.Errorf(note.BadInput, "%.80q takes no %.20s; GraphQL is at /graphql, and MCP at /mcp", r.URL.Path, r.Method))
+	})
 }
 
 func managersOnly(next http.Handler) http.Handler {

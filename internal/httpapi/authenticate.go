@@ -49,7 +49,8 @@ func (a *API) session(w http.ResponseWriter, r *http.Request, origins *origins) 
 	if query := r.URL.Query(); query.Has("token") {
 		session, err := a.Auth.ScopedToken(ctx, query.Get("token"))
 		if note.CodeOf(err) == note.Unauthenticated {
-			err = note.Errorf(note.Unauthenticated, "%v. A URL takes only a scoped token, since URLs end up in logs", err)
+			err = note.Errorf(note.Unauthenticated, "the token in the URL is no scoped token of this hub, or has ended; make one with createScopedToken. "+
+				"A URL takes no other credential, since URLs end up in logs")
 		}
 		return session, err
 	}

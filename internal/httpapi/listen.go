@@ -47,7 +47,7 @@ func Listen(ctx context.Context, address, certFile, keyFile string) (*Listener, 
 	var config net.ListenConfig
 	var err error
 	if l.main, err = config.Listen(ctx, "tcp", address); err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+		return nil, fmt.Errorf("%w; choose another address with --listen, such as 127.0.0.1:9000", err)
 	}
 	bound := l.main.Addr().(*net.TCPAddr)
 	host := bound.IP.String()

@@ -111,9 +111,7 @@ func (m *room) enter(w http.ResponseWriter, r *http.Request, size int64) error {
 	ctx, cancel := context.WithTimeout(r.Context(), wait)
 	defer cancel()
 	if m.space.Acquire(ctx, size) != nil {
-		// Many clients read no answer until they have sent all.
-		allowBody(w)
-		_, _ = io.CopyN(io.Discard, r.Body, size)
+		allowBody(w) // The wait has used up its time.
 		w.Header().Set("Retry-After", "1")
 		return note.Errorf(note.Unavailable, "the hub is busy with other large requests, and has not run this one; send it again shortly")
 	}

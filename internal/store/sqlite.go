@@ -50,9 +50,20 @@ func OpenSQLite(ctx context.Context, file string) (*Store, error) {
 	readers.SetMaxIdleConns(poolSize)
 	s := newStore(sqliteDialect{}, readers, writer)
 	if err := s.start(ctx); err != nil {
-		return nil, fmt.Errorf("open %s: %w", file, err)
+		return nil, fmt.Errorf("open %s: %w", file, withOpeningAdvice(err))
 	}
 	return s, nil
+}
+
+// withOpeningAdvice adds what to do about the mistakes that a restore invites.
+func withOpeningAdvice(err error) error {
+	switch sqliteCode(err) {
+	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
+		return fmt.Errorf("%w; check that the hub's user has permission to read and write this file and its folder", err)
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return fmt.Errorf("%w; the file is damaged, cut short or no database, so restore a backup into a new folder", err)
+	}
+	return err
 }
 
 // sqliteAddress returns a file's URI, in which no character of its name has a meaning.
@@ -83,15 +94,18 @@ func (sqliteDialect) bound(ctx context.Context) (context.Context, context.Cancel
 }
 
 func (sqliteDialect) explain(err error) error {
-	if sqliteFull(err) {
+	if sqliteCode(err) == sqlite3.SQLITE_FULL {
 		return diskFull(err)
 	}
 	return unavailable(err)
 }
 
-func (sqliteDialect) refused(err error) bool { return sqliteFull(err) }
+func (sqliteDialect) refused(err error) bool { return sqliteCode(err) == sqlite3.SQLITE_FULL }
 
-func sqliteFull(err error) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && failure.Code()&0xff == sqlite3.SQLITE_FULL
+// sqliteCode returns an error's primary result code, or 0.
+func sqliteCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
 }
