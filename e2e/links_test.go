@@ -68,6 +68,26 @@ func TestLinksResolveAmongReadableNotes(t *testing.T) {
 	expectLinks(t, hub.Admin, "open/b/Todo.md", "", "")
 }
 
+func TestBacklinksComeInPages(t *testing.T) {
+	t.Parallel()
+	hub, other := hubtest.Start(t), hubtest.Start(t)
+	hub.Admin.Write(t, hubtest.Upsert("d.md", "[[to]]"), hubtest.Upsert("c.md", "[[to]]"), hubtest.Upsert("b.md", "[[x/to]]"),
+		hubtest.Upsert("a.md", "[[to]]"), hubtest.Upsert("to.md", ""))
+	other.Admin.Do(t, addKb, vars{"name": "north", "invite": hub.InvitePeer(t, "south", access{Read: []string{"**"}}).Invite}).OK(t)
+	const query = `query($kb: String, $n: Int, $after: String) { note(path: "to.md", kb: $kb) { backlinks(first: $n, after: $after) { path } } }`
+	for reader, kb := range map[*hubtest.Client]any{hub.Admin: nil, other.Admin: "north"} {
+		for _, c := range []struct {
+			first, after any
+			want         string
+		}{{nil, nil, "[{a.md} {c.md} {d.md}]"}, {2, nil, "[{a.md} {c.md}]"}, {1, "a.md", "[{c.md}]"}, {2, "c.md", "[{d.md}]"}, {nil, "d.md", "[]"}} {
+			if got := fmt.Sprint(hubtest.Query[linkedNote](t, reader, query, vars{"kb": kb, "n": c.first, "after": c.after}).Backlinks); got != c.want {
+				t.Errorf("kb %v, first %v, after %v: got %s, want %s", kb, c.first, c.after, got, c.want)
+			}
+		}
+		reader.Do(t, query, vars{"kb": kb, "n": 0}).Refused(t, "BAD_INPUT", "first")
+	}
+}
+
 func TestLinksCannotMultiplyAnAnswer(t *testing.T) {
 	t.Parallel()
 	hub := hubtest.Start(t, "--max-page-bytes", "100000", "--max-note-bytes", "100000")

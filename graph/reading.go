@@ -2,6 +2,8 @@ package graph
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -60,14 +62,19 @@ func (r noteResolver) HTML(ctx context.Context, entry *note.Entry) (string, erro
 	if entry.Remote != nil {
 		return entry.Remote.HTML, spend(ctx, len(entry.Remote.HTML))
 	}
-	if err := spend(ctx, entry.Size); err != nil {
-		return "", err
-	}
-	html, read, err := r.Hub.HTML(ctx, auth.FromContext(ctx), entry)
+	read := 0
+	html, err := r.Hub.HTML(ctx, auth.FromContext(ctx), entry, func(bytes int) error {
+		if err := spend(ctx, bytes); err != nil {
+			return err
+		}
+		// Embeds make one page, so many small ones count as a large note.
+		read += bytes
+		return awaitTurnFor(ctx, read)
+	})
 	if err != nil {
 		return "", err
 	}
-	return html, spend(ctx, max(len(html), read)-entry.Size)
+	return html, spend(ctx, max(0, len(html)-read))
 }
 
 func (r noteResolver) Links(ctx context.Context, entry *note.Entry) ([]*note.Entry, error) {
@@ -79,12 +86,20 @@ func (r noteResolver) Links(ctx context.Context, entry *note.Entry) ([]*note.Ent
 	})
 }
 
-func (r noteResolver) Backlinks(ctx context.Context, entry *note.Entry) ([]*note.Entry, error) {
+func (r noteResolver) Backlinks(ctx context.Context, entry *note.Entry, first *int, after *string) ([]*note.Entry, error) {
+	most := math.MaxInt
+	if first != nil {
+		if err := r.Hub.Limits().CheckRows("first", *first); err != nil {
+			return nil, err
+		}
+		most = *first
+	}
 	return spendOnList(ctx, lookupBytes, func() ([]*note.Entry, error) {
 		if entry.Remote != nil {
-			return entry.Remote.Backlinks, nil
+			later := slices.DeleteFunc(slices.Clone(entry.Remote.Backlinks), func(source *note.Entry) bool { return source.Path <= orZero(after) })
+			return later[:min(len(later), most)], nil
 		}
-		return r.Hub.Backlinks(ctx, auth.FromContext(ctx), entry)
+		return r.Hub.Backlinks(ctx, auth.FromContext(ctx), entry, most, orZero(after))
 	})
 }
 

@@ -45,6 +45,14 @@ func (a *allowance) awaitTurn(ctx context.Context, bytes int) error {
 	}
 }
 
+// awaitTurnFor is awaitTurn for a field that has grown to so many bytes, which are spent already.
+func awaitTurnFor(ctx context.Context, bytes int) error {
+	a := ctx.Value(allowanceKey{}).(*allowance)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.awaitTurn(ctx, bytes)
+}
+
 func parses(field *graphql.FieldContext) bool {
 	return field.Field.Field != nil && (field.Field.Name == "html" || field.Field.Name == "links")
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
-	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/catalog"
 	"github.com/notewire/notewire/internal/markdown"
 	"github.com/notewire/notewire/internal/search"
@@ -21,10 +20,6 @@ import (
 )
 
 const (
-	// One transaction indexes at most so much, since writes wait behind it.
-	batchNotes = 256
-	batchBytes = 256 << 10
-
 	// Indexing starts after a tick without writes, and gives way again after busyRows.
 	// Beside a trickle of writes it runs once in trickleTicks.
 	indexTick    = 500 * time.Millisecond
@@ -41,95 +36,66 @@ const (
 // the catalog and not from the log, which spares it versions that are already
 // replaced, and makes a pruned log no special case.
 type index struct {
-	once    sync.Once
-	holders *otter.Cache[indexKey, holders]
-	// turn is held by whoever fills the index: RunIndex, or a reader who needs it now.
-	turn chan struct{}
-	// complete is the newest view of which every note is indexed.
-	complete atomic.Pointer[catalog.View]
+	// position is the one up to which every live version is known to be indexed.
+	position atomic.Int64
+	once     sync.Once
+	holders  *otter.Cache[search.Lookup, holders]
+	// turn is held by the reader of a long backlog, who also sets needed.
+	turn   chan struct{}
+	needed atomic.Bool
 	// pagedAt is when a reader was last told that the feed has more, in Unix nanoseconds.
 	pagedAt atomic.Int64
 }
 
-// indexedGate is gate for reads of the index. Its view has every write
-// acknowledged before the call.
-func (h *Hub) indexedGate(ctx context.Context, session *auth.Session) (gate, error) {
-	g, err := h.gate(ctx, session)
-	if err != nil {
-		return g, err
-	}
-	for position := g.view.Position; ; position = g.reader.ChangedAt {
-		if g.view, err = h.indexUpTo(ctx, position, func() bool { return false }); err != nil {
-			return gate{}, err
-		}
-		// Notes first and access second, as in gate.
-		if g.reader, err = admit(ctx, session); err != nil || g.reader.ChangedAt <= g.view.Position {
-			return g, err
-		}
-		if err := h.store.CatchUp(ctx); err != nil {
-			return gate{}, err
-		}
+func (x *index) advance(position int64) {
+	for known := x.position.Load(); known < position && !x.position.CompareAndSwap(known, position); {
+		known = x.position.Load()
 	}
 }
 
-// indexUpTo returns a view, no older than position, of which every note is
-// indexed. It returns nil if it was told to give way.
-func (h *Hub) indexUpTo(ctx context.Context, position int64, giveWay func() bool) (*catalog.View, error) {
-	x := &h.index
-	if view := x.complete.Load(); view != nil && view.Position >= position {
-		return view, nil
+// Unindexed counts the notes that wait for the search index.
+func (h *Hub) Unindexed() (count int) {
+	for range h.catalog.View().OldestFirst(h.index.position.Load() + 1) {
+		count++
 	}
-	x.once.Do(func() { x.turn, x.holders = make(chan struct{}, 1), newHolderCache() })
-	select {
-	case x.turn <- struct{}{}:
-		defer func() { <-x.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if view := x.complete.Load(); view != nil && view.Position >= position {
-		return view, nil
-	}
-	done, err := h.store.Reader(ctx).IndexPosition()
+	return count
+}
+
+// learnIndexPosition takes over what other nodes and earlier runs have indexed.
+func (h *Hub) learnIndexPosition(ctx context.Context) error {
+	position, err := h.store.Reader(ctx).IndexPosition()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// Another node has skipped what was replaced in its view, so ours must be as new.
 	if err := h.store.Refresh(ctx); err != nil {
+		return err
+	}
+	h.index.advance(position)
+	return nil
+}
+
+// fillIndex returns a view of which every note is indexed, or nil if it was told to give way.
+func (h *Hub) fillIndex(ctx context.Context, giveWay func() bool) (*catalog.View, error) {
+	if view := h.catalog.View(); view.Position <= h.index.position.Load() {
+		return view, nil
+	}
+	if err := h.learnIndexPosition(ctx); err != nil {
 		return nil, err
 	}
+	done := h.index.position.Load()
 	view := h.catalog.View()
-	for batch := nextBatch(view, done); len(batch) > 0; batch = nextBatch(view, done) {
+	for batch := range batches(view.OldestFirst(done + 1)) {
 		if giveWay() {
 			return nil, nil
 		}
-		if err := h.indexBatch(ctx, batch); note.CodeOf(err) == note.DiskFull {
-			return nil, note.Errorf(note.DiskFull, "the search index is behind, and cannot catch up while the hub's disk is full; free some space and try again")
-		} else if err != nil {
+		if err := h.indexBatch(ctx, batch); err != nil {
 			return nil, err
 		}
-		done = batch[len(batch)-1].Version
+		h.index.advance(batch[len(batch)-1].Version)
 	}
-	x.complete.Store(view)
+	h.index.advance(view.Position)
 	return view, nil
-}
-
-func nextBatch(view *catalog.View, after int64) []*note.Entry {
-	var batch []*note.Entry
-	bytes := 0
-	for entry := range view.OldestFirst(after + 1) {
-		if batch, bytes = append(batch, entry), bytes+entry.Size; len(batch) == batchNotes || bytes >= batchBytes {
-			break
-		}
-	}
-	return batch
-}
-
-func versionsOf(entries []*note.Entry) []int64 {
-	versions := make([]int64, len(entries))
-	for i, entry := range entries {
-		versions[i] = entry.Version
-	}
-	return versions
 }
 
 func (h *Hub) indexBatch(ctx context.Context, batch []*note.Entry) error {
@@ -159,37 +125,42 @@ func indexed(entry *note.Entry, content string) (row store.Indexed) {
 func linkKeys(links []markdown.Link) string {
 	var keys strings.Builder
 	for _, link := range links {
-		keys.WriteString(search.LinkKey(link.Name()) + " ")
+		keys.WriteString(search.LinksTo(link.Name()).Key() + " ")
 	}
 	return keys.String()
 }
 
 // RunIndex keeps the search index near the head until ctx ends. It works while
-// writes pause and nobody is catching up, so that those keep their speed and
-// searches seldom wait.
+// writes pause and nobody is catching up, so that those keep their speed. Once a
+// search has met a long backlog, it gives way to nothing.
 func (h *Hub) RunIndex(ctx context.Context) {
 	ticker := time.NewTicker(indexTick)
 	defer ticker.Stop()
 	var sweeper sweeper
+	failing := false
 	for tick, before := 1, h.Head().Position; ; tick++ {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
 		}
-		head := h.Head().Position
-		if written := head - before; written == 0 || written < busyRows && tick%trickleTicks == 0 {
-			view, err := h.indexUpTo(ctx, head, func() bool {
-				return h.Head().Position-head >= busyRows || tick%trickleTicks != 0 && time.Since(time.Unix(0, h.index.pagedAt.Load())) < indexTick
-			})
-			if view != nil {
-				err = sweeper.sweep(ctx, h.store, view)
-			}
-			if err != nil && ctx.Err() == nil {
-				slog.Warn("could not update the search index", "error", err)
-			}
+		head, trickle := h.Head().Position, tick%trickleTicks == 0
+		written := head - before
+		if before = head; !h.index.needed.Load() && written > 0 && (written >= busyRows || !trickle) {
+			continue
 		}
-		before = head
+		view, err := h.fillIndex(ctx, func() bool {
+			paged := time.Since(time.Unix(0, h.index.pagedAt.Load())) < indexTick
+			return !h.index.needed.Load() && (h.Head().Position-head >= busyRows || paged && !trickle)
+		})
+		if view != nil {
+			h.index.needed.Store(false)
+			err = sweeper.sweep(ctx, h.store, view)
+		}
+		if err != nil && !failing && ctx.Err() == nil {
+			slog.Warn("could not update the search index; searches are slower until that works again", "error", err)
+		}
+		failing = err != nil
 	}
 }
 

@@ -2,13 +2,18 @@ package hub
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/auth"
+	"github.com/notewire/notewire/internal/search"
 	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/internal/store/storetest"
 	"github.com/notewire/notewire/note"
@@ -53,17 +58,28 @@ func (h indexedHub) put(path, content string) int64 {
 	return h.Head().Position
 }
 
+// fill indexes so many batches, or with -1 all.
+func (h indexedHub) fill(batches int) {
+	h.t.Helper()
+	_, err := h.fillIndex(h.t.Context(), func() bool { batches--; return batches == -1 })
+	h.check(err)
+}
+
+// expectHits searches before and after it fills the index.
 func (h indexedHub) expectHits(query string, want int) {
 	h.t.Helper()
-	hits, err := h.Search(h.t.Context(), h.admin, query, 10)
-	if h.check(err); len(hits) != want {
-		h.t.Errorf("%q has %d hits, want %d", query, len(hits), want)
+	for _, when := range []string{"before", "after"} {
+		hits, err := h.Search(h.t.Context(), h.admin, query, 10)
+		if h.check(err); len(hits) != want {
+			h.t.Errorf("%s indexing, %q has %d hits, want %d", when, query, len(hits), want)
+		}
+		h.fill(-1)
 	}
 }
 
 func (h indexedHub) expectIndexed(key string, want ...int64) {
 	h.t.Helper()
-	got, err := h.store.Reader(h.t.Context()).Holding(key, false, 0)
+	got, err := h.store.Reader(h.t.Context()).Holding(store.Holders{Key: key, UpTo: math.MaxInt64})
 	if h.check(err); !slices.Equal(got, want) {
 		h.t.Errorf("the versions with %q are %v, want %v", key, got, want)
 	}
@@ -87,6 +103,92 @@ func TestIndexWaitsForAPauseInWrites(t *testing.T) {
 		second := h.put("second.md", "later")
 		write(indexTick/2, (trickleTicks+2)*indexTick)
 		h.expectIndexed("later", second)
+	})
+}
+
+func TestALongBacklogIsIndexedBesideWritesOnceASearchMeetsIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := newIndexedHub(t, storetest.SQLite(t))
+		go h.RunIndex(t.Context())
+		early := h.put("early.md", "early"+strings.Repeat(" ", batchBytes))
+		_, err := h.Search(t.Context(), h.admin, "early", 1)
+		h.check(err)
+		h.expectIndexed("early")
+		for end := time.Now().Add(2 * indexTick); time.Now().Before(end); time.Sleep(indexTick / (2 * busyRows)) {
+			h.put("busy.md", time.Now().String())
+		}
+		h.expectIndexed("early", early)
+	})
+}
+
+// answers reads the index in every way.
+func (h indexedHub) answers(reader *auth.Session) (all []any) {
+	h.t.Helper()
+	ctx := h.t.Context()
+	for _, query := range []string{"rain", "rain ", "barrel rai", `"rain barrel"`, "数据", "7"} {
+		hits, err := h.Search(ctx, reader, query, 8)
+		h.check(err)
+		all = append(all, hits)
+	}
+	similar, err := h.Similar(ctx, reader, "open/rain.md", 8)
+	h.check(err)
+	backlinks, err := h.Backlinks(ctx, reader, h.catalog.View().At("open/rain.md"), 40, "closed/5")
+	if h.check(err); len(similar) != 8 || len(backlinks) != 40 {
+		h.t.Fatalf("there are %d similar notes and %d backlinks", len(similar), len(backlinks))
+	}
+	return append(all, similar, backlinks)
+}
+
+// Reads never write, so a full disk, which only stops the indexer, changes no answer.
+func TestAnswersAreTheSameHoweverFarTheIndexIs(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, db *store.Store) {
+		h, random := newIndexedHub(t, db), rand.New(rand.NewPCG(1, 2))
+		words := strings.Fields("rain Rain rainy barrel 数据库 [[rain]] [r](../open/Rain.md) [[other]] `[[rain]]` roof")
+		edits := make([]note.Edit, 2*batchNotes+50)
+		for i := range edits {
+			var content strings.Builder
+			for range 1 + random.IntN(12) {
+				content.WriteString(words[random.IntN(len(words))] + " ")
+			}
+			edits[i].Upsert = &note.UpsertEdit{Path: fmt.Sprintf("%s/%d.md", []string{"open", "closed"}[i%2], i), Content: content.String()}
+		}
+		h.edit(edits...)
+		h.put("open/rain.md", "rain barrel roof")
+		token, err := h.auth.CreateScopedToken(t.Context(), h.admin, acl.Rules{Read: []string{"open/**"}}, 600)
+		h.check(err)
+		narrow, err := h.auth.ScopedToken(t.Context(), token)
+		h.check(err)
+
+		want, wantNarrow := h.answers(h.admin), h.answers(narrow)
+		if h.Unindexed() != len(edits)+1 {
+			t.Errorf("after reads alone, %d notes are not indexed", h.Unindexed())
+		}
+		for h.Unindexed() > 0 {
+			if h.fill(1); !reflect.DeepEqual(h.answers(h.admin), want) || !reflect.DeepEqual(h.answers(narrow), wantNarrow) {
+				t.Errorf("the answers differ when %d notes are not indexed", h.Unindexed())
+			}
+		}
+	})
+}
+
+func TestNewestHoldersLeaveNoGap(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, db *store.Store) {
+		h := newIndexedHub(t, db)
+		lookup, _ := search.Parse("usual ").Open()
+		lookup.Newest = fewestHoldersToCache
+		for round, count := range []int{lookup.Newest + 5, lookup.Newest + 5, 3} {
+			edits := make([]note.Edit, count)
+			for i := range edits {
+				edits[i].Upsert = &note.UpsertEdit{Path: fmt.Sprint(round, "/", i, ".md"), Content: "usual"}
+			}
+			h.edit(edits...)
+			h.expectHits("usual", 10)
+			got, err := h.holding(t.Context(), lookup, h.Head().Position)
+			h.check(err)
+			if size := got.GetCardinality(); int(size) < lookup.Newest || int64(got.Maximum()) != h.Head().Position || got.Maximum()-got.Minimum() != size-1 {
+				t.Errorf("round %d gives %d versions from %d to %d", round, size, got.Minimum(), got.Maximum())
+			}
+		}
 	})
 }
 

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"iter"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/search"
@@ -23,28 +22,6 @@ type Hit struct {
 	Snippet string
 }
 
-// readerIndex is the search index behind a gate.
-type readerIndex struct {
-	gate
-	ctx context.Context
-	hub *Hub
-}
-
-func (x readerIndex) Holding(key string, prefix bool) ([]int64, error) {
-	if err := x.ctx.Err(); err != nil {
-		return nil, err
-	}
-	return x.hub.holding(x.ctx, indexKey{key, prefix}, x.view.Position)
-}
-
-func (x readerIndex) Readable(version int64) *note.Entry { return x.pass(x.view.WithVersion(version)) }
-func (x readerIndex) Notes() iter.Seq[*note.Entry]       { return x.readable(x.view.OldestFirst(0)) }
-
-func (h *Hub) readerIndex(ctx context.Context, session *auth.Session) (readerIndex, error) {
-	g, err := h.indexedGate(ctx, session)
-	return readerIndex{g, ctx, h}, err
-}
-
 // Search returns the readable notes that best match what someone typed.
 func (h *Hub) Search(ctx context.Context, session *auth.Session, query string, first int) ([]*Hit, error) {
 	if err := h.limits.CheckRows("first", first); err != nil {
@@ -53,16 +30,20 @@ func (h *Hub) Search(ctx context.Context, session *auth.Session, query string, f
 	if err := note.CheckLimit("the search's size in bytes", len(query), h.limits.MaxQueryBytes, "max-query-bytes"); err != nil {
 		return nil, err
 	}
-	index, err := h.readerIndex(ctx, session)
+	index, err := h.openIndex(ctx, session)
 	if err != nil {
 		return nil, err
 	}
+	defer index.close()
 	parsed := search.Parse(query)
+	if prefix, open := parsed.Open(); open {
+		index.reuse(prefix)
+	}
 	ranked, err := parsed.Rank(index)
 	if err != nil {
 		return nil, err
 	}
-	return h.hits(ctx, ranked, parsed, first, parsed.NeedsText())
+	return index.hits(ranked, parsed, first, parsed.NeedsText())
 }
 
 // Similar returns the readable notes that are most like the one at a path. There
@@ -75,10 +56,11 @@ func (h *Hub) Similar(ctx context.Context, session *auth.Session, path string, f
 	if err != nil {
 		return nil, err
 	}
-	index, err := h.readerIndex(ctx, session)
+	index, err := h.openIndex(ctx, session)
 	if err != nil {
 		return nil, err
 	}
+	defer index.close()
 	entry := index.pass(index.view.At(path))
 	if entry == nil {
 		return nil, nil
@@ -91,42 +73,38 @@ func (h *Hub) Similar(ctx context.Context, session *auth.Session, path string, f
 	if err != nil {
 		return nil, err
 	}
-	return h.hits(ctx, ranked, shared, first, false)
+	return index.hits(ranked, shared, first, false)
 }
 
 // hits reads the best notes until it has a page. With check, a note's text must
 // match the query too.
-func (h *Hub) hits(ctx context.Context, ranked []search.Ranked, query search.Query, first int, check bool) ([]*Hit, error) {
+func (x *readerIndex) hits(ranked search.Ranking, query search.Query, first int, check bool) ([]*Hit, error) {
 	var hits []*Hit
-	for inVain := 0; len(ranked) > 0 && len(hits) < first; {
-		if inVain > phrasePages*h.limits.MaxPageBytes {
+	for inVain := 0; ranked.Len() > 0 && len(hits) < first; {
+		if inVain > phrasePages*x.hub.limits.MaxPageBytes {
 			return nil, note.Errorf(note.LimitExceeded, "too many notes have the words of this phrase in another order; add a rarer word, or leave out the quotes").With("limit", "max-page-bytes")
 		}
-		wanted := first - len(hits)
-		if inVain > 0 {
-			wanted = batchNotes
-		}
 		var batch []*note.Entry
-		for bytes := 0; len(batch) < min(wanted, len(ranked)) && bytes < batchBytes; {
-			entry := ranked[len(batch)].Note
-			batch, bytes = append(batch, entry), bytes+entry.Size
+		var size batchSize
+		scores := map[*note.Entry]float64{}
+		// As long as every text has matched, no more are read than the page needs.
+		for full := false; !full && ranked.Len() > 0 && (inVain > 0 || len(hits)+len(batch) < first); {
+			next := ranked.Next()
+			batch, scores[next.Note], full = append(batch, next.Note), next.Score, size.fills(next.Note)
 		}
-		texts, err := h.Texts(ctx, batch...)
-		if err != nil {
-			return nil, err
-		}
-		for i := 0; i < len(batch) && len(hits) < first; i++ {
-			if err := ctx.Err(); err != nil {
-				return nil, err
+		err := x.eachText(batch, func(entry *note.Entry, whole *Text) {
+			if len(hits) == first {
+				return
 			}
-			entry := batch[i]
-			if text := search.TextOf(entry, texts[entry.Version].Document()); !check || query.Matches(text) {
-				hits = append(hits, &Hit{Note: entry, Score: ranked[i].Score, Snippet: query.Snippet(text)})
+			if text := search.TextOf(entry, whole.Document()); !check || query.Matches(text) {
+				hits = append(hits, &Hit{Note: entry, Score: scores[entry], Snippet: query.Snippet(text)})
 			} else {
 				inVain += entry.Size
 			}
+		})
+		if err != nil {
+			return nil, err
 		}
-		ranked = ranked[len(batch):]
 	}
 	return hits, nil
 }

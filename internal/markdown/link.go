@@ -10,8 +10,6 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"github.com/notewire/notewire/note"
 )
 
 // Link is how one note names another.
@@ -43,7 +41,7 @@ func parseWikilink(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
 		return nil
 	}
 	end := start + 2
-	for end < len(line) && line[end] != '[' && line[end] != ']' {
+	for end < len(line) && line[end] != '[' && line[end] != ']' && line[end] != '\r' {
 		end++
 	}
 	// [[1]](address) is a markdown link whose label has brackets.
@@ -124,38 +122,4 @@ func (d document) references() []*reference {
 		}
 	}
 	return refs
-}
-
-// Of text that is not parsed as markdown, so many wikilinks count.
-const mostScanned = 100_000
-
-// Links returns the links and embeds of a note, each once, in order. Wikilinks in
-// its front matter count too.
-func Links(content string) []Link {
-	var links []Link
-	seen := map[Link]bool{}
-	add := func(ref *reference) {
-		if ref != nil && ref.Target != "" && !seen[ref.Link] {
-			seen[ref.Link] = true
-			links = append(links, ref.Link)
-		}
-	}
-	scan := func(text string) {
-		for _, match := range wikilinkSyntax.FindAllStringSubmatch(text, mostScanned) {
-			add(newWikilink(match[1]))
-		}
-	}
-	front, body := note.SplitFrontMatter(content)
-	scan(front)
-	if !strings.Contains(body, "[[") && !strings.Contains(body, "](") && !strings.Contains(body, "]:") {
-		return links
-	}
-	if doc, ok := parse(body); ok {
-		for _, ref := range doc.references() {
-			add(ref)
-		}
-	} else {
-		scan(body)
-	}
-	return links
 }

@@ -33,7 +33,6 @@ type Notes interface {
 // quickly is shown as preformatted text.
 func Render(entry *note.Entry, notes Notes) (string, error) {
 	p := page{notes: notes}
-	defer p.endTurn()
 	rendered, _, err := p.render(part{entry: entry})
 	return Sanitize(rendered), err
 }
@@ -50,7 +49,6 @@ type page struct {
 	// open is the parts being rendered, outermost first.
 	open               []part
 	embeds, embedBytes int
-	hasTurn            bool
 }
 
 // render reports false if the note has no such part.
@@ -154,7 +152,6 @@ func (p *page) admit(what part) bool {
 	}
 	p.embeds++
 	p.embedBytes += what.entry.Size
-	p.awaitTurn()
 	return true
 }
 

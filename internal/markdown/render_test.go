@@ -175,7 +175,8 @@ var scripted = []string{
 }
 
 func FuzzRender(f *testing.F) {
-	for _, seed := range append(scripted, other, "![[Other note#^blk]] [[a#b|c]] ![[here#x]]\n# x", "> [!a]- %%b\n> c%% ==d== ^e", "|a|\n|-|\n|![[Short]] ^b|\n^c") {
+	for _, seed := range append(scripted, other, "![[Other note#^blk]] [[a#b|c]] ![[here#x]]\n# x", "> [!a]- %%b\n> c%% ==d== ^e", "|a|\n|-|\n|![[Short]] ^b|\n^c",
+		"[a](https://b) [c]( <d e> ) [f](g%20h.md#i) [j][k]\n\n> [k]:\n> l") {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
@@ -185,7 +186,14 @@ func FuzzRender(f *testing.F) {
 		if again := Sanitize(rendered); again != rendered {
 			t.Errorf("sanitising\n%q gives\n%q", rendered, again)
 		}
-		Links(content)
+		_, body := note.SplitFrontMatter(content)
+		if doc, ok := parse(body); ok {
+			for _, ref := range doc.references() {
+				if ref.Target != "" && !slices.Contains(LinksNamed(content, ref.Name()), ref.Link) {
+					t.Errorf("LinksNamed misses %v", ref.Link)
+				}
+			}
+		}
 		Plain(content)
 	})
 }

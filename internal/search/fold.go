@@ -25,7 +25,7 @@ func fold(written string) string {
 	if !strings.ContainsFunc(written, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(written[:min(len(written), longestWord)])
 	}
-	if r, size := utf8.DecodeRuneInString(written); size == len(written) && isFolded(r) {
+	if r, size := utf8.DecodeRuneInString(written); size == len(written) && isFoldedCharacter(r) {
 		return written
 	}
 	if strings.ContainsFunc(written, func(r rune) bool { return !isSimple(r) }) {
@@ -52,9 +52,9 @@ func fold(written string) string {
 	return strings.ToValidUTF8(folded[:min(len(folded), longestWord)], "")
 }
 
-// isFolded reports whether a character is a common one that folding leaves alone.
-func isFolded(r rune) bool {
-	return 'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ー' || 0x4E00 <= r && r <= 0x9FFF || 0xAC00 <= r && r <= 0xD7A3
+// isFoldedCharacter reports a common one of Chinese, Japanese or Korean that folding leaves alone.
+func isFoldedCharacter(r rune) bool {
+	return 'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ヺ' || r == 'ー' || 0x4E00 <= r && r <= 0x9FFF || 0xAC00 <= r && r <= 0xD7A3
 }
 
 // isSimple reports a common letter with no case to fold and nothing to decompose.

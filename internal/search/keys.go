@@ -19,13 +19,14 @@ const (
 )
 
 // steps are the counts that the index tells apart.
-var steps = []int{2, 3, 5, 9, 17}
+var steps = []struct {
+	count int
+	tag   string
+}{{2, "2:"}, {3, "3:"}, {5, "5:"}, {9, "9:"}, {17, "17:"}}
 
-func stepTag(count int) string { return strconv.Itoa(count) + ":" }
-
-// LinkKey is the key of the notes that link to a file of this name.
-func LinkKey(name string) string {
-	return linkTag + strconv.FormatUint(uint64(note.NameTerm(name)), 36)
+// LinksTo finds the notes that link to a file of this name.
+func LinksTo(name string) Lookup {
+	return Lookup{tag: linkTag, term: strconv.FormatUint(uint64(note.NameTerm(name)), 36)}
 }
 
 // Text is what is searched of a note.
@@ -69,52 +70,69 @@ func appendValues(texts []string, value any) []string {
 	return texts
 }
 
-// terms yields the terms of some texts, as often as they occur.
-func terms(texts ...string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, text := range texts {
-			var before string
-			for w := range words(text) {
-				if !yield(w.text) || w.glued && !yield(before+w.text) {
-					return
-				}
-				before = w.text
+// eachTerm calls visit with the terms of some texts, as often as they occur.
+func eachTerm(visit func(term string), texts ...string) {
+	for _, text := range texts {
+		var before string
+		for w := range words(text) {
+			if visit(w.text); w.glued {
+				visit(before + w.text)
 			}
+			before = w.text
 		}
 	}
 }
 
-// counts returns how often each term occurs, and the set of those in the names.
-func (t Text) counts() (counts map[string]int, named map[string]bool) {
-	counts, named = make(map[string]int, min(len(t.body)/12, 1024)), map[string]bool{}
-	for term := range terms(append([]string{t.body}, t.details...)...) {
-		counts[term]++
+// use is how a note uses a term.
+type use struct {
+	count int
+	named bool
+}
+
+// uses returns the note's terms that are wanted, or with nil all of them.
+func (t Text) uses(wanted func(term string) bool) map[string]use {
+	room := 0
+	if wanted == nil {
+		room, wanted = min(len(t.body)/8, 1024), func(string) bool { return true }
 	}
-	for term := range terms(t.names...) {
-		named[term], counts[term] = true, max(counts[term], 1)
+	uses := make(map[string]use, room)
+	eachTerm(func(term string) {
+		if wanted(term) {
+			uses[term] = use{count: uses[term].count + 1}
+		}
+	}, append([]string{t.body}, t.details...)...)
+	eachTerm(func(term string) {
+		if wanted(term) {
+			uses[term] = use{count: max(uses[term].count, 1), named: true}
+		}
+	}, t.names...)
+	return uses
+}
+
+// keys yields the lookups that find the note by a wanted term.
+func (t Text) keys(wanted func(term string) bool) iter.Seq[Lookup] {
+	return func(yield func(Lookup) bool) {
+		for term, u := range t.uses(wanted) {
+			key := Lookup{term: term}
+			if !yield(key) || u.named && !yield(key.tagged(titleTag)) {
+				return
+			}
+			for _, step := range steps {
+				if u.count >= step.count && !yield(key.tagged(step.tag)) {
+					return
+				}
+			}
+		}
 	}
-	return counts, named
 }
 
 // Keys returns the keys under which the note is found, each followed by a space.
 func (t Text) Keys() string {
 	var keys strings.Builder
-	add := func(tag, term string) {
-		keys.WriteString(tag)
-		keys.WriteString(term)
+	for key := range t.keys(nil) {
+		keys.WriteString(key.tag)
+		keys.WriteString(key.term)
 		keys.WriteByte(' ')
-	}
-	counts, named := t.counts()
-	for term, count := range counts {
-		add("", term)
-		for _, step := range steps {
-			if count >= step {
-				add(stepTag(step), term)
-			}
-		}
-	}
-	for term := range named {
-		add(titleTag, term)
 	}
 	return keys.String()
 }

@@ -57,23 +57,17 @@ func Parse(typed string) Query {
 	return q
 }
 
-// lookup is a term to find in the index.
-type lookup struct {
-	term   string
-	prefix bool
-}
-
 // lookups returns the terms that a matching note must have.
-func (q Query) lookups() []lookup {
-	var all []lookup
+func (q Query) lookups() []Lookup {
+	var all []Lookup
 	for _, p := range q.phrases {
 		for i, w := range p.words {
-			l, isLast := lookup{term: w.text}, i == len(p.words)-1
+			l, isLast := Lookup{term: w.text}, i == len(p.words)-1
 			switch {
 			case w.glued:
 				l.term = p.words[i-1].text + w.text
 			case isLast:
-				l.prefix = p.open
+				l.Prefix = p.open
 			case p.words[i+1].glued:
 				continue
 			}
@@ -83,6 +77,14 @@ func (q Query) lookups() []lookup {
 		}
 	}
 	return all
+}
+
+// Open returns the lookup of the last word, and whether that may be a beginning.
+func (q Query) Open() (l Lookup, open bool) {
+	for _, l = range q.lookups() {
+		open = l.Prefix
+	}
+	return l, open
 }
 
 // NeedsText reports whether the index alone cannot tell a match, since it knows

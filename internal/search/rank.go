@@ -1,15 +1,14 @@
 package search
 
 import (
-	"cmp"
-	"iter"
 	"math"
-	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"github.com/notewire/notewire/note"
 )
 
-// Ranking is BM25, with a note's size for its length.
+// Scores are BM25, with a note's size for its length.
 const (
 	saturation   = 1.2
 	lengthEffect = 0.6
@@ -22,90 +21,56 @@ const (
 	common = 2000
 )
 
-// Index is the search index as one reader sees it.
-type Index interface {
-	// Holding returns, in rising order, the versions that have a key, or with prefix
-	// one that starts so. Not all of them need be readable. The list is not changed.
-	Holding(key string, prefix bool) ([]int64, error)
-	// Readable returns the note whose present version this is, if the reader may see it.
-	Readable(version int64) *note.Entry
-	// Notes yields all that the reader may see.
-	Notes() iter.Seq[*note.Entry]
-}
-
-// Ranked is a note and how well it fits.
-type Ranked struct {
-	Note  *note.Entry
-	Score float64
-}
-
-// Rank returns the readable notes that have all the query's terms, best first.
-func (q Query) Rank(index Index) ([]Ranked, error) {
+// Rank returns the readable notes that have all the query's terms.
+func (q Query) Rank(index Index) (Ranking, error) {
 	lookups := q.lookups()
+	if len(lookups) == 0 {
+		return Ranking{}, nil
+	}
+	index, err := catchUp(index, lookups)
+	if err != nil {
+		return Ranking{}, err
+	}
 	rarities := make([]float64, len(lookups))
-	var versions []int64
+	var versions *Versions
 	for i, l := range lookups {
-		holding, err := index.Holding(l.term, l.prefix)
+		holding, err := index.Holding(l)
 		if err != nil {
-			return nil, err
+			return Ranking{}, err
 		}
 		// Rarity only weighs terms against each other.
 		if rarities[i] = 1; len(lookups) > 1 {
 			rarities[i] = math.Log(1 + common/float64(max(1, len(newest(index, holding)))))
 		}
 		if i > 0 {
-			holding = intersect(versions, holding)
+			holding = roaring64.And(versions, holding)
 		}
-		if versions = holding; len(versions) == 0 {
-			return nil, nil
+		if versions = holding; versions.IsEmpty() {
+			return Ranking{}, nil
 		}
 	}
-	var ranked []Ranked
-	for _, version := range versions {
-		if entry := index.Readable(version); entry != nil {
-			ranked = append(ranked, Ranked{Note: entry})
-		}
+	ranked := make([]Ranked, 0, versions.GetCardinality())
+	for entry := range Readable(index, versions) {
+		ranked = append(ranked, Ranked{Note: entry})
 	}
 	for i := 0; i < len(lookups) && len(ranked) > 0; i++ {
 		found, err := readOccurrences(index, lookups[i])
 		if err != nil {
-			return nil, err
+			return Ranking{}, err
 		}
 		for j := range ranked {
 			ranked[j].Score += rarities[i] * found.weight(ranked[j].Note)
 		}
 	}
-	return bestFirst(ranked), nil
-}
-
-func bestFirst(ranked []Ranked) []Ranked {
-	slices.SortFunc(ranked, func(a, b Ranked) int {
-		if a.Score != b.Score {
-			return cmp.Compare(b.Score, a.Score)
-		}
-		return cmp.Compare(b.Note.Version, a.Note.Version)
-	})
-	return ranked
-}
-
-func intersect(a, b []int64) []int64 {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	return slices.DeleteFunc(slices.Clone(a), func(version int64) bool { return !has(b, version) })
-}
-
-func has(versions []int64, version int64) bool {
-	_, found := slices.BinarySearch(versions, version)
-	return found
+	return newRanking(ranked), nil
 }
 
 // newest returns the readable notes among some versions, but no more than common.
-func newest(index Index, versions []int64) []*note.Entry {
+func newest(index Index, versions *Versions) []*note.Entry {
 	var entries []*note.Entry
-	for i := len(versions) - 1; i >= 0 && len(entries) < common; i-- {
-		if entry := index.Readable(versions[i]); entry != nil {
-			entries = append(entries, entry)
+	for entry := range Readable(index, versions) {
+		if entries = append(entries, entry); len(entries) == common {
+			break
 		}
 	}
 	return entries
@@ -113,27 +78,27 @@ func newest(index Index, versions []int64) []*note.Entry {
 
 // occurrences says, by version, how one term occurs.
 type occurrences struct {
-	lookup
-	inTitle []int64
+	Lookup
+	inTitle *Versions
 	// whole has the very term. It is read only for a prefix.
-	whole []int64
-	// atLeast has a list for each of steps, up to the first that is empty.
-	atLeast [][]int64
+	whole *Versions
+	// atLeast has a set for each of steps, up to the first that is empty.
+	atLeast []*Versions
 }
 
-func readOccurrences(index Index, l lookup) (o occurrences, err error) {
-	o.lookup = l
-	if o.inTitle, err = index.Holding(titleTag+l.term, l.prefix); err != nil {
+func readOccurrences(index Index, l Lookup) (o occurrences, err error) {
+	o.Lookup = l
+	if o.inTitle, err = index.Holding(l.tagged(titleTag)); err != nil {
 		return o, err
 	}
-	if l.prefix {
-		if o.whole, err = index.Holding(l.term, false); err != nil {
+	if l.Prefix {
+		if o.whole, err = index.Holding(Lookup{term: l.term}); err != nil {
 			return o, err
 		}
 	}
 	for _, step := range steps {
-		holding, err := index.Holding(stepTag(step)+l.term, l.prefix)
-		if err != nil || len(holding) == 0 {
+		holding, err := index.Holding(l.tagged(step.tag))
+		if err != nil || holding.IsEmpty() {
 			return o, err
 		}
 		o.atLeast = append(o.atLeast, holding)
@@ -143,17 +108,17 @@ func readOccurrences(index Index, l lookup) (o occurrences, err error) {
 
 // weight says how much a note that has the term is about it.
 func (o occurrences) weight(entry *note.Entry) float64 {
-	count := 1.0
-	for i := 0; i < len(o.atLeast) && has(o.atLeast[i], entry.Version); i++ {
-		count = float64(steps[i])
+	count, version := 1.0, uint64(entry.Version)
+	for i := 0; i < len(o.atLeast) && o.atLeast[i].Contains(version); i++ {
+		count = float64(steps[i].count)
 	}
 	length := 1 - lengthEffect + lengthEffect*float64(entry.Size)/usualSize
 	weight := count * (saturation + 1) / (count + saturation*length)
-	if has(o.inTitle, entry.Version) {
+	if o.inTitle.Contains(version) {
 		// The more of the title and the file name the term is, the better.
 		weight += titleWeight * (1 + min(1, float64(2*len(o.term))/float64(len(entry.Title)+len(note.Stem(entry.Path)))))
 	}
-	if o.prefix && !has(o.whole, entry.Version) {
+	if o.Prefix && !o.whole.Contains(version) {
 		weight *= prefixWeight
 	}
 	return weight

@@ -17,10 +17,12 @@ type shelf struct {
 	entries []*note.Entry
 	texts   []Text
 	keys    [][]string
+	// indexed is how many of the notes Holding knows.
+	indexed int
 }
 
 func newShelf(contents map[string]string) *shelf {
-	s := &shelf{}
+	s := &shelf{indexed: len(contents)}
 	for i, path := range slices.Sorted(maps.Keys(contents)) {
 		document := note.Parse(path, contents[path])
 		entry := &note.Entry{State: note.State{Path: path}, NoteID: int64(i), Version: int64(i), Title: document.Title, Size: len(contents[path])}
@@ -30,22 +32,36 @@ func newShelf(contents map[string]string) *shelf {
 	return s
 }
 
-func (s *shelf) Holding(key string, prefix bool) (versions []int64, _ error) {
-	for i, keys := range s.keys {
-		if slices.ContainsFunc(keys, func(k string) bool { return k == key || prefix && strings.HasPrefix(k, key) }) {
-			versions = append(versions, int64(i))
+func (s *shelf) Holding(l Lookup) (*Versions, error) {
+	versions, key := new(Versions), l.Key()
+	for i, keys := range s.keys[:s.indexed] {
+		if slices.ContainsFunc(keys, func(k string) bool { return k == key || l.Prefix && strings.HasPrefix(k, key) }) {
+			versions.AddInt(i)
 		}
 	}
 	return versions, nil
 }
 
+func (s *shelf) Backlog(visit func(*note.Entry, Text)) error {
+	for i := s.indexed; i < len(s.entries); i++ {
+		visit(s.entries[i], s.texts[i])
+	}
+	return nil
+}
+
 func (s *shelf) Readable(version int64) *note.Entry { return s.entries[version] }
 func (s *shelf) Notes() iter.Seq[*note.Entry]       { return slices.Values(s.entries) }
 
+func (s *shelf) rank(q Query) (all []Ranked) {
+	for ranking, _ := q.Rank(s); ranking.Len() > 0; {
+		all = append(all, ranking.Next())
+	}
+	return all
+}
+
 func (s *shelf) find(typed string) (paths []string) {
 	q := Parse(typed)
-	ranked, _ := q.Rank(s)
-	for _, r := range ranked {
+	for _, r := range s.rank(q) {
 		if !q.NeedsText() || q.Matches(s.texts[r.Note.Version]) {
 			paths = append(paths, r.Note.Path)
 		}
@@ -141,6 +157,12 @@ func FuzzSearch(f *testing.F) {
 		}
 		if len(Parse(text).phrases) > 0 && len(s.find(text)) != 1 {
 			t.Errorf("%q does not find itself", text)
+		}
+		for _, query := range []Query{q, Parse(text)} {
+			backlog := *s
+			if backlog.indexed = 0; !slices.Equal(backlog.rank(query), s.rank(query)) {
+				t.Errorf("%v ranks %v in the backlog and %v in the index", query, backlog.rank(query), s.rank(query))
+			}
 		}
 		snippet := strings.NewReplacer("<mark>", "", "</mark>", "").Replace(q.Snippet(s.texts[0]))
 		if !utf8.ValidString(snippet) || html.EscapeString(html.UnescapeString(snippet)) != snippet {

@@ -30,17 +30,25 @@ func strongest(traits []trait, most int) []trait {
 
 // Similar ranks the other readable notes by the terms that they share with one:
 // those that it has often, and few others have. The Query finds those terms.
-func Similar(index Index, entry *note.Entry, text Text) ([]Ranked, Query, error) {
-	traits, err := traitsOf(index, entry, text)
+func Similar(index Index, entry *note.Entry, text Text) (Ranking, Query, error) {
+	traits := likelyTraits(text)
+	lookups := make([]Lookup, len(traits))
+	for i, t := range traits {
+		lookups[i].term = t.term
+	}
+	index, err := catchUp(index, lookups)
+	if err == nil {
+		traits, err = sharedTraits(index, entry, traits)
+	}
 	if err != nil {
-		return nil, Query{}, err
+		return Ranking{}, Query{}, err
 	}
 	var q Query
 	scores := map[*note.Entry]float64{}
 	for _, t := range traits {
-		found, err := readOccurrences(index, lookup{term: t.term})
+		found, err := readOccurrences(index, Lookup{term: t.term})
 		if err != nil {
-			return nil, q, err
+			return Ranking{}, q, err
 		}
 		for _, other := range t.sharing {
 			// The root keeps one shared title word from outweighing many shared terms.
@@ -55,21 +63,25 @@ func Similar(index Index, entry *note.Entry, text Text) ([]Ranked, Query, error)
 	for other, score := range scores {
 		ranked = append(ranked, Ranked{other, score})
 	}
-	return bestFirst(ranked), q, nil
+	return newRanking(ranked), q, nil
 }
 
-func traitsOf(index Index, entry *note.Entry, text Text) ([]trait, error) {
-	counts, named := text.counts()
-	var tried []trait
-	for term, count := range counts {
-		if named[term] {
-			count += 3
+// likelyTraits asks no index, so it takes length for the best guess at what is rare.
+func likelyTraits(text Text) []trait {
+	var traits []trait
+	for term, u := range text.uses(nil) {
+		if u.named {
+			u.count += 3
 		}
-		// Before the index is asked, length is the best guess at what is rare.
 		if utf8.RuneCountInString(term) > 1 {
-			tried = append(tried, trait{term: term, weight: (1 + math.Log(float64(count))) * float64(min(len(term), 7))})
+			traits = append(traits, trait{term: term, weight: (1 + math.Log(float64(u.count))) * min(float64(len(term))/7, 1)})
 		}
 	}
+	return strongest(traits, triedTerms)
+}
+
+// sharedTraits weighs traits by how few other notes have them.
+func sharedTraits(index Index, entry *note.Entry, traits []trait) ([]trait, error) {
 	total := 0
 	for range index.Notes() {
 		if total++; total == common {
@@ -77,16 +89,31 @@ func traitsOf(index Index, entry *note.Entry, text Text) ([]trait, error) {
 		}
 	}
 	var shared []trait
-	for _, t := range strongest(tried, triedTerms) {
-		holding, err := index.Holding(t.term, false)
+	for _, t := range traits {
+		sharing, err := newestWith(index, t.term)
 		if err != nil {
 			return nil, err
 		}
-		t.sharing = slices.DeleteFunc(newest(index, holding), func(other *note.Entry) bool { return other.NoteID == entry.NoteID })
+		t.sharing = slices.DeleteFunc(sharing, func(other *note.Entry) bool { return other.NoteID == entry.NoteID })
 		if n := float64(len(t.sharing)); n > 0 {
-			t.weight *= math.Log(1+(float64(total)-n+0.5)/(n+0.5)) / 7
+			t.weight *= math.Log(1 + (float64(total)-n+0.5)/(n+0.5))
 			shared = append(shared, t)
 		}
 	}
 	return strongest(shared, keptTerms), nil
+}
+
+// newestWith reads all versions with a term only if too few of the newest are readable.
+func newestWith(index Index, term string) (entries []*note.Entry, _ error) {
+	const mostlyEnough = common + common/2
+	for _, limit := range []int{mostlyEnough, 0} {
+		holding, err := index.Holding(Lookup{term: term, Newest: limit})
+		if err != nil {
+			return nil, err
+		}
+		if entries = newest(index, holding); len(entries) == common || holding.GetCardinality() < mostlyEnough {
+			break
+		}
+	}
+	return entries, nil
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,17 +78,30 @@ func (r Reader) IndexedVersions() ([]int64, error) {
 	return r.numbers("SELECT string_agg(CAST(version AS TEXT), ' ') FROM index_versions")
 }
 
-// Holding returns, in rising order, the indexed versions after a position that have
-// a key or, with prefix, one that starts so.
-func (r Reader) Holding(key string, prefix bool, after int64) ([]int64, error) {
-	query, pattern, star := "SELECT group_concat(rowid, ' ') FROM index_keys WHERE index_keys MATCH ? AND rowid > ?", `"`+key+`"`, "*"
+// Holders is a question for the indexed versions that have a key.
+type Holders struct {
+	Key string
+	// Prefix also asks for those with a key that starts so.
+	Prefix bool
+	// Only versions above After and up to UpTo count and, unless Newest is 0, only so many of the highest.
+	After, UpTo int64
+	Newest      int
+}
+
+// Holding returns such versions, in rising order.
+func (r Reader) Holding(h Holders) ([]int64, error) {
+	version, matches, pattern, star := "rowid", "index_keys MATCH ?", `"`+h.Key+`"`, "*"
 	if r.onPostgres() {
-		query, pattern, star = "SELECT string_agg(CAST(version AS TEXT), ' ') FROM index_keys WHERE keys @@ CAST(CAST(? AS TEXT) AS TSQUERY) AND version > ?", "'"+key+"'", ":*"
+		version, matches, pattern, star = "version", "keys @@ CAST(CAST(? AS TEXT) AS TSQUERY)", "'"+h.Key+"'", ":*"
 	}
-	if prefix {
+	if h.Prefix {
 		pattern += star
 	}
-	return r.numbers(query, pattern, after)
+	from := fmt.Sprintf("index_keys WHERE %s AND %s > ? AND %[2]s <= ?", matches, version)
+	if h.Newest > 0 {
+		from = fmt.Sprintf("(SELECT %s FROM %s ORDER BY %[1]s DESC LIMIT %[3]d) AS newest", version, from, h.Newest)
+	}
+	return r.numbers("SELECT string_agg(CAST("+version+" AS TEXT), ' ') FROM "+from, pattern, h.After, h.UpTo)
 }
 
 // numbers reads a set that comes as one text, which costs far less than a row each.
