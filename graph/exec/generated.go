@@ -110,7 +110,7 @@ type NoteResolver interface {
 	Warnings(ctx context.Context, obj *note.Entry) ([]string, error)
 	HTML(ctx context.Context, obj *note.Entry) (string, error)
 	Links(ctx context.Context, obj *note.Entry) ([]*note.Entry, error)
-	Backlinks(ctx context.Context, obj *note.Entry) ([]*note.Entry, error)
+	Backlinks(ctx context.Context, obj *note.Entry, first *int, after *string) ([]*note.Entry, error)
 	Versions(ctx context.Context, obj *note.Entry, first int) ([]*model.NoteVersion, error)
 }
 type NoteListResolver interface {
@@ -595,7 +595,12 @@ type Note {
   "The other readable notes that this one links to or embeds, in the order of its text."
   links: [Note!]!
   "The other readable notes that link to this one or embed it, by path."
-  backlinks: [Note!]!
+  backlinks(
+    "The most notes to return. Without it, all are returned."
+    first: Int
+    "Return only notes whose path sorts after this one, such as the last of the page before."
+    after: String
+  ): [Note!]!
   "The present version and those before it, newest first. One whose own path and subgraphs are closed to the reader is left out. Empty for a kb's note."
   versions(
     "The most versions to return."
@@ -2412,6 +2417,28 @@ func (ec *executionContext) field_Mutation_updateNotes_args(ctx context.Context,
 		return nil, err
 	}
 	args["idempotencyKey"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Note_backlinks_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -6096,7 +6123,8 @@ func (ec *executionContext) _Note_backlinks(ctx context.Context, field graphql.C
 			return ec.fieldContext_Note_backlinks(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Note().Backlinks(ctx, obj)
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Note().Backlinks(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*note.Entry) graphql.Marshaler {
@@ -6106,7 +6134,7 @@ func (ec *executionContext) _Note_backlinks(ctx context.Context, field graphql.C
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Note_backlinks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_Note_backlinks(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "Note",
 		Field:      field,
@@ -6115,6 +6143,17 @@ func (ec *executionContext) fieldContext_Note_backlinks(_ context.Context, field
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Note(ctx, field)
 		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Note_backlinks_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
