@@ -77,27 +77,26 @@ func Call[T any](ctx context.Context, c *Client, query string, variables Variabl
 }
 
 func (c *Client) do(ctx context.Context, query string, variables Variables, wait time.Duration, result any) error {
-	call, watchdog := newWatchdog(ctx)
-	defer watchdog.release()
-	request, err := c.newRequest(call, query, variables, "application/graphql-response+json, application/json")
+	request, err := c.newRequest(ctx, graphQL(query, variables), "application/graphql-response+json, application/json")
 	if err != nil {
 		return err
 	}
-	watchdog.arm(cmp.Or(c.AnswerTimeout, defaultAnswerTimeout) + wait)
-	response, err := c.send(request)
+	body, err := c.exchange(request, wait)
 	if err != nil {
-		return unreachable(request, err)
+		return err
 	}
-	defer func() { _ = response.Body.Close() }()
-	watchdog.arm(cmp.Or(c.BodyTimeout, defaultBodyTimeout))
-	return c.readAnswer(request, response, result)
+	return decodeAnswer(request, body, result)
 }
 
-func (c *Client) newRequest(ctx context.Context, query string, variables Variables, accept string) (*http.Request, error) {
+func graphQL(query string, variables Variables) any {
+	return map[string]any{"query": query, "variables": variables}
+}
+
+func (c *Client) newRequest(ctx context.Context, message any, accept string) (*http.Request, error) {
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(map[string]any{"query": query, "variables": variables}); err != nil {
+	if err := encoder.Encode(message); err != nil {
 		return nil, note.Errorf(note.BadInput, "the request cannot be written as JSON: %v", err)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.Endpoint, bytes.NewReader(body.Bytes()))
@@ -112,6 +111,21 @@ func (c *Client) newRequest(ctx context.Context, query string, variables Variabl
 	return request, err
 }
 
+// exchange sends a request that the hub may hold for wait, and returns its answer.
+func (c *Client) exchange(request *http.Request, wait time.Duration) ([]byte, error) {
+	call, watchdog := newWatchdog(request.Context())
+	defer watchdog.release()
+	request = request.WithContext(call)
+	watchdog.arm(cmp.Or(c.AnswerTimeout, defaultAnswerTimeout) + wait)
+	response, err := c.send(request)
+	if err != nil {
+		return nil, unreachable(request, err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	watchdog.arm(cmp.Or(c.BodyTimeout, defaultBodyTimeout))
+	return c.readBody(request, response)
+}
+
 func (c *Client) send(request *http.Request) (*http.Response, error) {
 	sender := *cmp.Or(c.HTTP, http.DefaultClient)
 	sender.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
@@ -120,7 +134,8 @@ func (c *Client) send(request *http.Request) (*http.Response, error) {
 
 func (c *Client) maxAnswerBytes() int { return cmp.Or(c.MaxAnswerBytes, defaultMaxAnswerBytes) }
 
-func (c *Client) readAnswer(request *http.Request, response *http.Response, result any) error {
+// readBody returns the body of a 200 response, and explains any other.
+func (c *Client) readBody(request *http.Request, response *http.Response) ([]byte, error) {
 	bounded := io.LimitReader(response.Body, int64(c.maxAnswerBytes())+1)
 	body, err := io.ReadAll(io.LimitReader(bounded, LargeAnswerBytes))
 	if err == nil && len(body) == LargeAnswerBytes {
@@ -132,15 +147,15 @@ func (c *Client) readAnswer(request *http.Request, response *http.Response, resu
 		}
 	}
 	if err != nil {
-		return unreachable(request, err)
+		return nil, unreachable(request, err)
 	}
 	if len(body) > c.maxAnswerBytes() {
-		return c.tooLarge(request)
+		return nil, c.tooLarge(request)
 	}
 	if response.StatusCode != http.StatusOK {
-		return statusError(request, response, body)
+		return nil, statusError(request, response, body)
 	}
-	return decodeAnswer(request, body, result)
+	return body, nil
 }
 
 func (c *Client) tooLarge(request *http.Request) error {

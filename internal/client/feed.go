@@ -8,13 +8,9 @@ import (
 	"github.com/notewire/notewire/note"
 )
 
-// Selections of a change's fields. Whatever is not selected stays zero.
-const (
-	// ChangeFields selects what every schema has, the peers' too.
-	ChangeFields = "event path previousPath versionId hash at"
-	// ChangeFieldsWithContent adds the note's present text.
-	ChangeFieldsWithContent = ChangeFields + " note { id path hash versionId content }"
-)
+// ChangeFields selects those fields of a change that every schema has, the peers'
+// too. Whatever is not selected stays zero.
+const ChangeFields = "event path previousPath versionId hash at"
 
 // Change is one change. A REMOVE has only its event and path.
 type Change struct {

@@ -68,7 +68,7 @@ func (c *Client) Follow(ctx context.Context, following Following, handle func(Pa
 		case note.CodeOf(err).Retryable():
 			pause := f.pace.Failed()
 			f.Report(err, pause)
-			if err := sleep(ctx, pause); err != nil {
+			if err := Sleep(ctx, pause); err != nil {
 				return err
 			}
 		default:
@@ -115,7 +115,7 @@ func (f *follower) poll(ctx context.Context) error {
 		default:
 			wait = f.wait
 		}
-		if err := sleep(ctx, gap-time.Since(asked)); err != nil {
+		if err := Sleep(ctx, gap-time.Since(asked)); err != nil {
 			return err
 		}
 	}
@@ -141,5 +141,5 @@ func (f *follower) accept(ctx context.Context, page Page) error {
 	if trouble != nil {
 		f.Report(trouble, pause)
 	}
-	return sleep(ctx, pause)
+	return Sleep(ctx, pause)
 }

@@ -101,13 +101,14 @@ func Retry(ctx context.Context, report func(trouble error, pause time.Duration),
 		if report != nil {
 			report(err, pause)
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}
 }
 
-func sleep(ctx context.Context, pause time.Duration) error {
+// Sleep pauses until ctx ends at the latest, and returns the cause if it has.
+func Sleep(ctx context.Context, pause time.Duration) error {
 	if pause > 0 {
 		select {
 		case <-time.After(pause):

@@ -3,6 +3,7 @@ package client
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -30,7 +31,7 @@ func (c *Client) stream(ctx context.Context, feed Feed, accept func(Page) error)
 	call, watchdog := newWatchdog(ctx)
 	defer watchdog.release()
 	op := feed.operation()
-	request, err := c.newRequest(call, op.document("subscription", "noteChanges", feed.selection()), op.variables, "text/event-stream")
+	request, err := c.newRequest(call, graphQL(op.document("subscription", "noteChanges", feed.selection()), op.variables), "text/event-stream")
 	if err != nil {
 		return err
 	}
@@ -54,10 +55,11 @@ func (c *Client) stream(ctx context.Context, feed Feed, accept func(Page) error)
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK || !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		if err := c.readAnswer(request, response, nil); err != nil {
+		answer, err := c.readBody(request, response)
+		if err != nil {
 			return err
 		}
-		return badAnswer(request, "is not an event stream")
+		return cmp.Or(decodeAnswer(request, answer, nil), badAnswer(request, "is not an event stream"))
 	}
 	body.source = response.Body
 	events := bufio.NewReaderSize(body, 32<<10)
