@@ -156,6 +156,11 @@ func (d *disk) stat(name string) (status, error) {
 	return in.stat(base)
 }
 
+func (d *disk) has(name string) bool {
+	_, err := d.stat(name)
+	return err == nil
+}
+
 // read returns a file's text, and the stamp that it had all the while.
 func (d *disk) read(name string) (string, stamp, error) {
 	in, base, err := d.parent(name)

@@ -1,5 +1,5 @@
 // Package folder joins a folder of markdown files to a hub: Import copies it in,
-// Export copies the hub out, and a Syncer keeps the two equal.
+// Export copies the hub out, and Sync and Watch keep the two equal.
 //
 // Sync never loses an edit, because of three rules:
 //

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/notewire/notewire/internal/client"
 	"github.com/notewire/notewire/note"
 )
-
-// draftsAtOnce bounds the files that are open together.
-const draftsAtOnce = 64
 
 // Export writes the hub's notes into a folder, which it creates if need be. It
 // never replaces or removes a file: one with another text is a Failed event.
@@ -84,13 +84,17 @@ func (ex *exporter) write(notes []client.Note) {
 }
 
 // draft returns nil if the file is there already, with this text.
-func (ex *exporter) draft(path, text string) (*draft, error) {
-	if err := checkWritable(path); err != nil {
+func (ex *exporter) draft(notePath, text string) (*draft, error) {
+	if err := checkWritable(notePath); err != nil {
 		return nil, err
 	}
-	name, err := ex.disk.nameFor(path)
+	name, err := ex.disk.nameFor(notePath)
 	if err != nil {
 		return nil, unwritable(err)
+	}
+	// A file from a Mac may have the name in the other Unicode form.
+	if twin := path.Join(path.Dir(name), norm.NFD.String(path.Base(name))); twin != name && ex.disk.has(twin) {
+		name = twin
 	}
 	switch present, _, err := ex.disk.read(name); {
 	case err == nil && present == text:

@@ -32,6 +32,7 @@ func (s *syncer) catchUp(ctx context.Context) error {
 		}
 		s.View, s.Cursor = view, ""
 	}
+	s.caughtUpFrom = s.Cursor
 	for resets, more := 0, true; more; {
 		page, err := s.hub.ChangesSince(ctx, s.feed(), 0)
 		if err != nil {

@@ -31,7 +31,7 @@ func (s *syncer) rename(move pair) {
 	if err == nil && name != old {
 		err = s.disk.move(old, name)
 	}
-	if err != nil && !s.exists(old) {
+	if err != nil && !s.disk.has(old) {
 		s.lookAgain(move.from)
 		return
 	}

@@ -12,6 +12,7 @@ import (
 type Hub interface {
 	Viewer(ctx context.Context) (client.Viewer, error)
 	ChangesSince(ctx context.Context, feed client.Feed, wait time.Duration) (client.Page, error)
+	Follow(ctx context.Context, following client.Following, handle func(client.Page) error) error
 	Notes(ctx context.Context, listing client.Listing) (client.NoteList, error)
 	UpdateNotes(ctx context.Context, update client.Update) (client.UpdateResult, error)
 	Do(ctx context.Context, query string, variables client.Variables, result any) error

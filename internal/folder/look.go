@@ -133,7 +133,7 @@ func (s *syncer) sawFile(f file, now time.Time) {
 		r = s.edit(notePath)
 	}
 	name := cmp.Or(r.name, notePath)
-	if r.seen == s.scans && name != f.name && s.exists(name) {
+	if r.seen == s.scans && name != f.name && s.disk.has(name) {
 		s.block(notePath, sameNameError(min(name, f.name), max(name, f.name)))
 		return
 	}
@@ -159,11 +159,6 @@ func (s *syncer) sawFile(f file, now time.Time) {
 	default:
 		s.fileHas(notePath, digestOf(text), read, now)
 	}
-}
-
-func (s *syncer) exists(name string) bool {
-	_, err := s.disk.stat(name)
-	return err == nil
 }
 
 func (s *syncer) sawNothing(notePath string) {

@@ -1,9 +1,12 @@
 package folder_test
 
 import (
+	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/notewire/notewire/e2e/hubtest"
+	"github.com/notewire/notewire/internal/folder"
 )
 
 // startMirror makes a folder that mirrors, through one hub, what another grants it.
@@ -48,4 +51,35 @@ func TestAMirrorKeepsWhatARestoreTookBack(t *testing.T) {
 	restore()
 	v.syncs("downloaded a/1.md, trashed a/2.md, warning a/1.md")
 	v.holds(files{"a/1.md": "old", ".trash/a/1.md": "new", ".trash/a/2.md": "added"})
+}
+
+func TestAMirrorTakesManyNotesFromTheFeed(t *testing.T) {
+	provider, _, v := startMirror(t, nil)
+	want := files{}
+	write := func(from, to int, text string) {
+		var edits []hubtest.Vars
+		for i := from; i < to; i++ {
+			path := fmt.Sprintf("a/%d/%d.md", i%3, i)
+			want[path] = fmt.Sprint(text, i)
+			edits = append(edits, hubtest.Upsert(path, want[path]))
+		}
+		provider.Admin.Write(t, edits...)
+	}
+	direct := v.hub
+	v.hub = meddler{Hub: direct, beforeFetch: func() error { return errors.New("notes were asked for by path") }}
+	write(0, 100, "first")
+	v.sync()
+	v.holds(want)
+
+	write(90, 110, "second")
+	write(100, 105, "third")
+	v.sync()
+	v.holds(want)
+
+	// The feed since a kill lacks what the killed run had yet to download.
+	write(0, 20, "fourth")
+	v.killedAt(folder.Downloaded)
+	v.hub = direct
+	v.sync()
+	hubtest.SameNotes(t, v.notes(), want)
 }

@@ -147,3 +147,15 @@ func TestPathsFromAHubStayInside(t *testing.T) {
 	}
 	v.holds(nil)
 }
+
+func TestExportKnowsAFileInTheOtherUnicodeForm(t *testing.T) {
+	content := files{nfd + "/" + nfd + ".md": "same", nfd + ".md": "mine"}
+	hub, v := start(t, content)
+	hub.Admin.Write(t, hubtest.Upsert(nfc+"/"+nfc+".md", "same"), hubtest.Upsert(nfc+".md", "theirs"))
+	_, err := folder.Export(t.Context(), v.hub, v.Folder, folder.Scope{}, v.record)
+	v.must(err)
+	if got, want := v.happened(), "failed "+nfc+".md, unchanged "+nfc+"/"+nfc+".md"; got != want {
+		t.Errorf("export did [%s], want [%s]", got, want)
+	}
+	v.holds(content)
+}

@@ -80,8 +80,17 @@ func (s *syncer) pairRenames(paths []string, paired map[string]bool) []pair {
 			},
 			func(_ string, r *record) any { return ifNew(r, r.movedFrom) },
 		},
-		// A snapshot shows no moves.
-		clue{func(_ string, r *record) any { return r.ancestor() }, func(_ string, r *record) any { return ifNew(r, r.hub) }},
+		// A snapshot shows no moves. Notes from one template have the same text too,
+		// so an edit never goes along on this clue: it could land in another's note.
+		clue{
+			func(_ string, r *record) any {
+				if r.step() != trash {
+					return nil
+				}
+				return r.file
+			},
+			func(_ string, r *record) any { return ifNew(r, r.hub) },
+		},
 	)
 }
 

@@ -23,34 +23,26 @@ type arrival struct {
 
 // pull writes the hub's texts of these paths to their files.
 func (s *syncer) pull(ctx context.Context, paths []string) error {
-	for len(paths) > 0 {
-		var arrivals []arrival
-		var err error
-		arrivals, paths, err = s.receive(ctx, paths)
-		if err := cmp.Or(s.placeAll(arrivals), err); err != nil {
-			return err
+	var arrivals []arrival
+	err := s.fetch(ctx, paths, func(notes []fetched) (err error) {
+		if arrivals = append(arrivals, s.stageAll(notes)...); len(arrivals) >= downloadsPerCheckpoint {
+			err, arrivals = s.placeAll(arrivals), nil
 		}
-	}
-	return nil
+		return err
+	})
+	return cmp.Or(s.placeAll(arrivals), err)
 }
 
-// receive drafts the texts of the first paths. On an error it returns those so far.
-func (s *syncer) receive(ctx context.Context, paths []string) (arrivals []arrival, rest []string, err error) {
-	for len(paths) > 0 && len(arrivals) < downloadsPerCheckpoint {
-		notes, err := s.fetch(ctx, paths)
-		if err != nil {
-			return arrivals, paths, err
+// stageAll puts texts on the disk, under temporary names.
+func (s *syncer) stageAll(notes []fetched) (arrivals []arrival) {
+	var drafts []*draft
+	for _, n := range notes {
+		if a, ok := s.stage(n); ok {
+			arrivals, drafts = append(arrivals, a), append(drafts, a.draft)
 		}
-		var drafts []*draft
-		for i, n := range notes {
-			if a, ok := s.stage(paths[i], n); ok {
-				arrivals, drafts = append(arrivals, a), append(drafts, a.draft)
-			}
-		}
-		s.disk.finish(drafts)
-		paths = paths[len(notes):]
 	}
-	return arrivals, paths, nil
+	s.disk.finish(drafts)
+	return arrivals
 }
 
 func (s *syncer) placeAll(arrivals []arrival) error {
@@ -65,13 +57,14 @@ func (s *syncer) placeAll(arrivals []arrival) error {
 	})
 }
 
-func (s *syncer) stage(path string, n *fetched) (arrival, bool) {
+func (s *syncer) stage(n fetched) (arrival, bool) {
+	path := n.path
 	delete(s.waiting, path)
-	if n == nil {
+	if n.gone {
 		s.hubKnowsMore(path, errNotAsAnnounced)
 		return arrival{}, false
 	}
-	r, a := s.records[path], arrival{path: path, text: digestOf(n.Content)}
+	r, a := s.records[path], arrival{path: path, text: digestOf(n.text)}
 	if a.text != r.hub && (a.text == r.file || a.text == r.base) {
 		s.hubKnowsMore(path, errNotAsAnnounced)
 		return a, false
@@ -81,7 +74,7 @@ func (s *syncer) stage(path string, n *fetched) (arrival, bool) {
 		name, err = s.newName(path)
 	}
 	if err == nil {
-		a.draft, err = s.disk.draft(name, n.Content)
+		a.draft, err = s.disk.draft(name, n.text)
 	}
 	if err != nil {
 		s.failOnce(path, unwritable(err))

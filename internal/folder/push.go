@@ -46,12 +46,7 @@ func (s *syncer) moveWrite(move pair) write {
 		taken: func() { s.wrote(Event{Kind: Moved, Path: move.to, PreviousPath: move.from}) },
 		refused: func(err error) {
 			to.sent, to.sentBefore = to.sentBefore, absent
-			if overtakenOnHub(err) && !s.outraced[move.from] {
-				s.edit(move.from).marks &^= hiding
-				s.hubKnowsMore(move.from, err)
-				return
-			}
-			s.keepNote(move.from, fmt.Errorf("the note cannot be moved to %q, so its file comes back: %w", move.to, err))
+			s.noteStays(move.from, fmt.Sprintf("moved to %q", move.to), err)
 		},
 	}
 }
@@ -65,24 +60,22 @@ func (s *syncer) hideWrite(path string) write {
 			s.deletions = append(s.deletions, time.Now())
 			s.wrote(Event{Kind: Hidden, Path: path})
 		},
-		refused: func(err error) {
-			if overtakenOnHub(err) && !s.outraced[path] {
-				s.edit(path).marks &^= hiding
-				s.hubKnowsMore(path, err)
-				return
-			}
-			s.keepNote(path, fmt.Errorf("the note cannot be hidden, so its file comes back: %w", err))
-		},
+		refused: func(err error) { s.noteStays(path, "hidden", err) },
 	}
 }
 
-// keepNote forgets that a missing file was ever here, so that it is downloaded.
-func (s *syncer) keepNote(path string, reason error) {
+// noteStays handles the refusal to move or hide a missing file's note. Unless the
+// feed can explain that, it forgets that the file was here, so that it is downloaded.
+func (s *syncer) noteStays(path, attempt string, refusal error) {
 	r := s.edit(path)
-	r.base, r.marks = absent, r.marks&^hiding
+	r.marks &^= hiding
+	if overtakenOnHub(refusal) && !s.outraced[path] {
+		s.hubKnowsMore(path, refusal)
+		return
+	}
+	r.base, s.again = absent, true
 	delete(s.waiting, path)
-	s.again = true
-	s.fail(path, reason)
+	s.fail(path, fmt.Errorf("the note cannot be %s, so its file comes back: %w", attempt, refusal))
 }
 
 func (s *syncer) uploadWrite(path string) (write, bool) {

@@ -82,12 +82,13 @@ type syncer struct {
 	outraced map[string]bool   // paths of which the hub knows more than its feed has told
 	told     map[string]string // the last failure of each path
 
-	lookedAt  time.Time
-	scans     uint32
-	lastScan  scanFacts
-	deletions []time.Time // recent ones, oldest first
-	fetchSize int
-	entering  func(name string) // told of each folder that is scanned
+	lookedAt     time.Time
+	scans        uint32
+	lastScan     scanFacts
+	deletions    []time.Time // recent ones, oldest first
+	fetchSize    int
+	caughtUpFrom string            // the cursor at which this pass began
+	entering     func(name string) // told of each folder that is scanned
 }
 
 func open(ctx context.Context, hub Hub, options Options) (*syncer, error) {
@@ -144,7 +145,7 @@ func (s *syncer) converge(ctx context.Context) error {
 		}
 		if !s.again {
 			_, last := s.dueTimes()
-			if err := sleep(ctx, time.Until(last)); err != nil {
+			if err := client.Sleep(ctx, time.Until(last)); err != nil {
 				return err
 			}
 		}
@@ -245,12 +246,4 @@ func (s *syncer) summary() Summary {
 		}
 	}
 	return s.Summary
-}
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
 }

@@ -245,3 +245,12 @@ func (m meddler) Do(ctx context.Context, query string, variables client.Variable
 	}
 	return m.Hub.Do(ctx, query, variables, result)
 }
+
+func TestAnEditDoesNotLandInAnotherNoteOfTheSameTemplate(t *testing.T) {
+	hub, v := start(t, files{"private/diary.md": "# Today"})
+	v.sync()
+	v.write("private/diary.md", "# Today: a secret")
+	hub.Admin.Write(t, hubtest.Hide("private/diary.md"), hubtest.Upsert("shared/minutes.md", "# Today"))
+	v.syncs("downloaded shared/minutes.md, uploaded private/diary.md")
+	hubHolds(t, hub, files{"private/diary.md": "# Today: a secret", "shared/minutes.md": "# Today"})
+}

@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	longPoll = 30 * time.Second
 	// Network drives and others tell of no change, so the folder is also scanned:
 	// seldom while it is watched, often if it cannot be.
 	watchedRescan   = time.Minute
@@ -141,29 +140,22 @@ func (w *watch) idle(ctx context.Context, files *watcher, hubChanged <-chan stru
 // listen rings whenever the feed may have something new. The pass reads it again
 // for itself, so a needless ring is harmless, and a failure rings too.
 func listen(ctx context.Context, hub Hub, feed client.Feed, bell chan<- struct{}) {
-	feed.From, feed.Fields = note.Now, "event"
 	ring := func() {
 		select {
 		case bell <- struct{}{}:
 		default:
 		}
 	}
+	feed.From, feed.Fields = note.Now, "event"
+	following := client.Following{Feed: feed, Mode: client.LongPoll, Report: func(error, time.Duration) { ring() }}
 	for ctx.Err() == nil {
-		var page client.Page
-		started := time.Now()
-		err := client.Retry(ctx, func(error, time.Duration) { ring() }, func() (err error) {
-			page, err = hub.ChangesSince(ctx, feed, longPoll)
-			return err
+		_ = hub.Follow(ctx, following, func(page client.Page) error {
+			if following.Cursor = page.NextCursor; page.Reset || len(page.Changes) > 0 {
+				ring()
+			}
+			return nil
 		})
-		if err != nil || page.Reset || len(page.Changes) > 0 {
-			ring()
-		}
-		if err == nil {
-			feed.Cursor = page.NextCursor
-		}
-		if err != nil || page.Reset || len(page.Changes) == 0 && !page.HasMore {
-			// A hub that fails, or does not hold the poll, is not asked in a tight loop.
-			_ = sleep(ctx, time.Second-time.Since(started))
-		}
+		ring()
+		_ = client.Sleep(ctx, time.Second)
 	}
 }

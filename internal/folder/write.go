@@ -19,6 +19,8 @@ import (
 const (
 	temporaryPrefix = ".notewire-"
 	temporarySuffix = ".tmp"
+	// draftsAtOnce bounds the files that are open together.
+	draftsAtOnce = 64
 	// Flushes that run together share the file system's commit.
 	parallelFlushes = 32
 )
