@@ -52,7 +52,7 @@ func Main(bindings ...any) int {
 	context.AfterFunc(ctx, stop)
 
 	dropEmptyVariables()
-	parser := newParser(kong.BindFor(ctx), kong.Bind(bindings...))
+	parser := newParser(commandsFor(os.Args[1:]), kong.BindFor(ctx), kong.Bind(bindings...))
 	kongplete.Complete(parser)
 	parsed, err := parse(parser, os.Args[1:])
 	if err == nil {
@@ -62,16 +62,26 @@ func Main(bindings ...any) int {
 	return conclude(ctx, parsed, err)
 }
 
-func newParser(options ...kong.Option) *kong.Kong {
+// commandsFor returns the command that the arguments name, or else all in the
+// order of the help. Building the grammar of all takes longer than most commands.
+func commandsFor(args []string) []command {
+	for _, c := range commands {
+		if len(args) > 0 && (c.name == args[0] || slices.Contains(c.aliases, args[0])) {
+			return []command{c}
+		}
+	}
+	return slices.SortedFunc(slices.Values(commands), func(a, b command) int {
+		return cmp.Or(slices.Index(groupOrder, a.group)-slices.Index(groupOrder, b.group), strings.Compare(a.name, b.name))
+	})
+}
+
+func newParser(commands []command, options ...kong.Option) *kong.Kong {
 	options = append(options,
 		kong.Name("notewire"),
 		kong.Description(description),
 		kong.DefaultEnvars("NOTEWIRE"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
 	)
-	slices.SortFunc(commands, func(a, b command) int {
-		return cmp.Or(slices.Index(groupOrder, a.group)-slices.Index(groupOrder, b.group), strings.Compare(a.name, b.name))
-	})
 	for _, c := range commands {
 		var tags []string
 		if len(c.aliases) > 0 {

@@ -15,7 +15,7 @@ func TestEveryCommandAndFlagKeepsTheConventions(t *testing.T) {
 			t.Errorf("%s is in no group of the help", c.name)
 		}
 	}
-	err := kong.Visit(newParser().Model, func(part kong.Visitable, next kong.Next) error {
+	err := kong.Visit(newParser(commands).Model, func(part kong.Visitable, next kong.Next) error {
 		switch part := part.(type) {
 		case *kong.Node:
 			if part.Help == "" {
@@ -45,10 +45,22 @@ func TestTextCannotActOnATerminal(t *testing.T) {
 	if got := printable(plain); got != plain {
 		t.Errorf("plain text became %s", got)
 	}
-	line := strings.TrimSuffix(string(jsonLine(hostile)), "\n")
+	line := strings.TrimSuffix(jsonLines(hostile), "\n")
 	var back string
 	if err := json.Unmarshal([]byte(line), &back); err != nil || back != hostile || printable(line) != line {
 		t.Errorf("the JSON %q reads back as %q (%v)", line, back, err)
+	}
+}
+
+func TestColumnsAlignByTheirWidthOnATerminal(t *testing.T) {
+	rows := [][]string{{"日本語.md", "wide"}, {"cafe\u0301.md", "combining"}, {"👩\u200d💻.md", "joined"}, {"a\tb", "escaped"}}
+	const want = "PATH       KIND\n" +
+		"日本語.md  wide\n" +
+		"cafe\u0301.md    combining\n" +
+		"👩\u200d💻.md      joined\n" +
+		"a\\u0009b   escaped\n"
+	if got := table([]string{"PATH", "KIND"}, rows, true); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 
@@ -73,7 +85,7 @@ func TestWhere(t *testing.T) {
 	} {
 		got := ""
 		if match, err := parseWhere(text); err == nil {
-			got = strings.TrimSpace(string(jsonLine(match)))
+			got = strings.TrimSpace(jsonLines(match))
 		}
 		if got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)

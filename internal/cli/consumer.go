@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/notewire/notewire/internal/client"
-	"github.com/notewire/notewire/note"
 )
 
 func init() {
@@ -56,9 +55,5 @@ type consumerRm struct {
 }
 
 func (c *consumerRm) Run(ctx context.Context, parent *consumerCommand) error {
-	removed, err := client.Call[bool](ctx, parent.Client(), `mutation($name: String!) { removeConsumer(name: $name) }`, client.Variables{"name": c.Name})
-	if err == nil && !removed {
-		return note.Errorf(note.NotFound, "you have no consumer %q; 'notewire consumer ls' lists them", c.Name)
-	}
-	return err
+	return parent.remove(ctx, "consumer", c.Name, `mutation($name: String!) { removeConsumer(name: $name) }`)
 }

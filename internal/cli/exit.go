@@ -37,7 +37,7 @@ func conclude(ctx context.Context, parsed *kong.Context, err error) int {
 		return exitUsage
 	}
 	if isSet(parsed, "json") {
-		_, _ = os.Stderr.Write(jsonLine(graphQLError(err)))
+		_, _ = os.Stderr.WriteString(jsonLines(graphQLError(err)))
 	} else {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			tell("notewire: %s", line)

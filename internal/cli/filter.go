@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/notewire/notewire/note"
@@ -37,4 +38,33 @@ func withFolders(patterns []string) (globs []string) {
 
 func looksLikeFolder(pattern string) bool {
 	return pattern != "" && !strings.Contains(pattern, "*") && !note.IsMarkdown(pattern)
+}
+
+// parseConditions reads the values of --where.
+func parseConditions(texts []string) (matches []note.FieldMatch, err error) {
+	for _, text := range texts {
+		match, err := parseWhere(text)
+		if err != nil {
+			return nil, err
+		}
+		matches = append(matches, match)
+	}
+	return matches, nil
+}
+
+// parseWhere reads FIELD=VALUE, FIELD or !FIELD. As in front matter, 3 is a
+// number and true a boolean unless they are quoted.
+func parseWhere(text string) (note.FieldMatch, error) {
+	field, value, hasValue := strings.Cut(text, "=")
+	field, absent := strings.CutPrefix(strings.TrimSpace(field), "!")
+	value = strings.TrimSpace(value)
+	switch {
+	case field == "" || strings.ContainsAny(field, "!<>") || hasValue && (absent || strings.HasPrefix(value, "=")):
+		return note.FieldMatch{}, usagef("--where %q is none of FIELD=VALUE, FIELD and !FIELD", text)
+	case !hasValue:
+		return note.FieldMatch{Field: field, Exists: new(!absent)}, nil
+	case value != "null" && json.Valid([]byte(value)):
+		return note.FieldMatch{Field: field, Equals: json.RawMessage(value)}, nil
+	}
+	return note.FieldMatch{Field: field, Equals: value}, nil
 }

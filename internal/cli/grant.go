@@ -107,8 +107,3 @@ func rules(access client.Access) []string {
 
 // sameName compares names as the hub does.
 func sameName(a, b string) bool { return note.Fold(a) == note.Fold(b) }
-
-// missing is the error for a name or id that the hub does not know.
-func missing(kind, name, listCommand string) error {
-	return note.Errorf(note.NotFound, "there is no %s %q; list them with: notewire %s", kind, name, listCommand)
-}

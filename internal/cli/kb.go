@@ -83,12 +83,8 @@ type kbRemove struct {
 }
 
 func (c *kbRemove) Run(ctx context.Context, parent *kbCommand) error {
-	removed, err := client.Call[bool](ctx, parent.Client(), `mutation($name: String!) { removeKb(name: $name) }`, client.Variables{"name": c.Name})
-	if err != nil {
+	if err := parent.remove(ctx, "kb", c.Name, `mutation($name: String!) { removeKb(name: $name) }`); err != nil {
 		return err
-	}
-	if !removed {
-		return missing("kb", c.Name, "kb ls")
 	}
 	tell("Removed %s. Its invite still works until that hub's admin revokes it.", c.Name)
 	return nil

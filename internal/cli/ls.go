@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"github.com/notewire/notewire/internal/client"
@@ -25,16 +24,13 @@ type lsCommand struct {
 }
 
 func (c *lsCommand) Run(ctx context.Context) error {
-	listing := client.Listing{Filter: c.Filter(), Fields: noteListFields(c.Output, c.Long)}
+	where, err := parseConditions(c.Where)
+	if err != nil {
+		return err
+	}
+	listing := client.Listing{Filter: c.Filter(), Where: where, Fields: noteListFields(c.Output, c.Long)}
 	for _, place := range c.Places {
 		listing.Filter.IncludePatterns = append(listing.Filter.IncludePatterns, placeGlobs(place)...)
-	}
-	for _, text := range c.Where {
-		match, err := parseWhere(text)
-		if err != nil {
-			return err
-		}
-		listing.Where = append(listing.Where, match)
 	}
 	if c.Newest {
 		listing.OrderBy = note.Newest
@@ -61,23 +57,6 @@ func placeGlobs(place string) []string {
 		return []string{place}
 	}
 	return []string{note.EscapeGlob(place), note.EscapeGlob(place) + "/**"}
-}
-
-// parseWhere reads FIELD=VALUE, FIELD or !FIELD. As in front matter, 3 is a
-// number and true a boolean unless they are quoted.
-func parseWhere(text string) (note.FieldMatch, error) {
-	field, value, hasValue := strings.Cut(text, "=")
-	field, absent := strings.CutPrefix(strings.TrimSpace(field), "!")
-	value = strings.TrimSpace(value)
-	switch {
-	case field == "" || strings.ContainsAny(field, "!<>") || hasValue && (absent || strings.HasPrefix(value, "=")):
-		return note.FieldMatch{}, usagef("--where %q is none of FIELD=VALUE, FIELD and !FIELD", text)
-	case !hasValue:
-		return note.FieldMatch{Field: field, Exists: new(!absent)}, nil
-	case value != "null" && json.Valid([]byte(value)):
-		return note.FieldMatch{Field: field, Equals: json.RawMessage(value)}, nil
-	}
-	return note.FieldMatch{Field: field, Equals: value}, nil
 }
 
 // noteListFields selects no more than printNotes shows.

@@ -1,16 +1,16 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"text/tabwriter"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 )
 
@@ -28,42 +28,49 @@ func (o Output) Print(value any, columns ...string) error {
 // printList writes a line for each item. On a terminal the columns are aligned
 // under the header, if any; elsewhere tabs part them, and there is no header.
 func printList[T any](o Output, header []string, items []T, columns func(T) []string) error {
-	var text bytes.Buffer
-	aligned := !o.JSON && isTerminal(os.Stdout)
-	if aligned && header != nil && len(items) > 0 {
-		writeColumns(&text, header)
-	}
-	for _, item := range items {
-		if o.JSON {
-			text.Write(jsonLine(item))
-		} else {
-			writeColumns(&text, columns(item))
-		}
-	}
-	if text.Len() == 0 {
+	if len(items) == 0 {
 		return nil
 	}
-	endProgress()
-	if !aligned {
-		_, err := text.WriteTo(os.Stdout)
-		return err
+	var text string
+	if o.JSON {
+		text = jsonLines(items...)
+	} else {
+		rows := make([][]string, len(items))
+		for i, item := range items {
+			rows[i] = columns(item)
+		}
+		text = table(header, rows, isTerminal(os.Stdout))
 	}
-	var table bytes.Buffer
-	aligner := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
-	_, _ = text.WriteTo(aligner) // Writing to a buffer cannot fail.
-	_ = aligner.Flush()
-	_, err := table.WriteTo(os.Stdout)
+	endProgress()
+	_, err := io.WriteString(os.Stdout, text)
 	return err
 }
 
-func writeColumns(text *bytes.Buffer, columns []string) {
-	for i, column := range columns {
-		if i > 0 {
-			text.WriteByte('\t')
-		}
-		text.WriteString(printable(column))
+// table lays out rows with tabs, or aligned by the width that they have on a terminal.
+func table(header []string, rows [][]string, aligned bool) string {
+	if aligned && header != nil {
+		rows = append([][]string{header}, rows...)
 	}
-	text.WriteByte('\n')
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i := 0; aligned && i < len(row)-1; i++ {
+			widths[i] = max(widths[i], runewidth.StringWidth(printable(row[i])))
+		}
+	}
+	var text strings.Builder
+	for _, row := range rows {
+		for i, cell := range row {
+			switch cell = printable(cell); {
+			case i == len(row)-1:
+				text.WriteString(cell + "\n")
+			case aligned:
+				text.WriteString(runewidth.FillRight(cell, widths[i]+2))
+			default:
+				text.WriteString(cell + "\t")
+			}
+		}
+	}
+	return text.String()
 }
 
 // printDocument writes a note's text: exactly to a file or pipe, and disarmed to
@@ -97,16 +104,18 @@ func tell(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, escape(fmt.Sprintf(format, plain...), "\n"))
 }
 
-// jsonLine encodes a value that came from JSON or is made of plain parts.
-func jsonLine(value any) []byte {
-	var line strings.Builder
-	encoder := json.NewEncoder(&line)
+// jsonLines encodes values that came from JSON or are made of plain parts.
+func jsonLines[T any](values ...T) string {
+	var lines strings.Builder
+	encoder := json.NewEncoder(&lines)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
+	for i := range values {
+		if err := encoder.Encode(&values[i]); err != nil {
+			panic(err)
+		}
 	}
 	// JSON leaves some control characters as they are, and reads their escapes back.
-	return []byte(escape(line.String(), "\n"))
+	return escape(lines.String(), "\n")
 }
 
 // printable returns text as one line that cannot act on a terminal.
@@ -115,11 +124,16 @@ func printable(text string) string { return escape(text, "") }
 // escape spells out, as \uXXXX, each character that moves the cursor, starts an
 // escape sequence or reorders a line, except those to keep.
 func escape(text, keep string) string {
-	var safe strings.Builder
-	safe.Grow(len(text))
-	for _, r := range text {
+	acts := func(r rune) bool {
 		reorders := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
-		if (unicode.IsControl(r) || reorders) && !strings.ContainsRune(keep, r) {
+		return (unicode.IsControl(r) || reorders) && !strings.ContainsRune(keep, r)
+	}
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, acts) {
+		return text
+	}
+	var safe strings.Builder
+	for _, r := range text {
+		if acts(r) {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
 			safe.WriteRune(r)

@@ -144,13 +144,8 @@ type peerRevoke struct {
 }
 
 func (c *peerRevoke) Run(ctx context.Context, parent *peerCommand) error {
-	revoked, err := client.Call[bool](ctx, parent.Client(),
-		`mutation($name: String!) { revokePeer(name: $name) }`, client.Variables{"name": c.Name})
-	if err != nil {
+	if err := parent.remove(ctx, "peer", c.Name, `mutation($name: String!) { revokePeer(name: $name) }`); err != nil {
 		return err
-	}
-	if !revoked {
-		return missing("peer", c.Name, "peer ls")
 	}
 	tell("Revoked %s. It keeps whatever it has already read.", c.Name)
 	return nil

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -15,13 +15,13 @@ const shellGrace = 5 * time.Second
 
 // runShell runs a command that the user wrote. Text from notes reaches it only as
 // input, never as part of the command.
-func runShell(ctx context.Context, script string, input []byte) error {
+func runShell(ctx context.Context, script, input string) error {
 	shell, flag := "sh", "-c"
 	if runtime.GOOS == "windows" {
 		shell, flag = "cmd", "/C"
 	}
 	command := exec.CommandContext(ctx, shell, flag, script)
-	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), os.Stdout, os.Stderr
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), os.Stdout, os.Stderr
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
 	command.WaitDelay = shellGrace
 	err := command.Run()

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/notewire/notewire/internal/client"
-	"github.com/notewire/notewire/note"
 )
 
 func init() {
@@ -139,7 +138,7 @@ func (c *topicPublish) fields(ctx context.Context) (fields map[string]json.RawMe
 			return nil, usagef("--field %q is not NAME=VALUE", field)
 		}
 		if fields[name] = json.RawMessage(value); !json.Valid(fields[name]) {
-			fields[name] = jsonLine(value)
+			fields[name] = json.RawMessage(jsonLines(value))
 		}
 	}
 	return fields, nil
@@ -150,9 +149,5 @@ type topicRm struct {
 }
 
 func (c *topicRm) Run(ctx context.Context, parent *topicCommand) error {
-	removed, err := client.Call[bool](ctx, parent.Client(), `mutation($name: String!) { removeTopic(name: $name) }`, client.Variables{"name": c.Name})
-	if err == nil && !removed {
-		return note.Errorf(note.NotFound, "there is no topic %q; 'notewire topic ls' lists them", c.Name)
-	}
-	return err
+	return parent.remove(ctx, "topic", c.Name, `mutation($name: String!) { removeTopic(name: $name) }`)
 }

@@ -138,13 +138,8 @@ type userRm struct {
 }
 
 func (c *userRm) Run(ctx context.Context, parent *userCommand) error {
-	removed, err := client.Call[bool](ctx, parent.Client(),
-		`mutation($name: String!) { removeUser(name: $name) }`, client.Variables{"name": c.Name})
-	if err != nil {
+	if err := parent.remove(ctx, "user", c.Name, `mutation($name: String!) { removeUser(name: $name) }`); err != nil {
 		return err
-	}
-	if !removed {
-		return missing("user", c.Name, "user ls")
 	}
 	tell("Removed %s, with their tokens and sessions.", c.Name)
 	return nil

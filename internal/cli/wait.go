@@ -184,7 +184,7 @@ func (r *waitRun) deliver(ctx context.Context, page client.Page) error {
 		return nil
 	}
 	r.unfinished = page.HasMore
-	if err := runShell(ctx, r.Exec, jsonLine(page)); err != nil {
+	if err := runShell(ctx, r.Exec, jsonLines(page)); err != nil {
 		return fmt.Errorf("the command of --exec failed (%w); the next run gets the same changes again", err)
 	}
 	return nil

@@ -57,13 +57,9 @@ func (c *watchCreate) input() (client.Variables, error) {
 			return nil, usagef("--event %q is none of create, update, move and remove", text)
 		}
 	}
-	var where []note.FieldMatch
-	for _, text := range c.Where {
-		match, err := parseWhere(text)
-		if err != nil {
-			return nil, err
-		}
-		where = append(where, match)
+	where, err := parseConditions(c.Where)
+	if err != nil {
+		return nil, err
 	}
 	input := client.Variables{
 		"name": c.Name, "filter": c.Filter(), "where": where, "events": events,
@@ -129,12 +125,8 @@ func (c *watchDisable) Run(ctx context.Context, parent *watchCommand) error {
 type watchRm struct{ watchArgument }
 
 func (c *watchRm) Run(ctx context.Context, parent *watchCommand) error {
-	removed, err := client.Call[bool](ctx, parent.Client(), `mutation($id: ID!) { deleteWatch(id: $id) }`, client.Variables{"id": c.Watch})
-	if err != nil {
+	if err := parent.remove(ctx, "watch", c.Watch, `mutation($name: ID!) { deleteWatch(id: $name) }`); err != nil {
 		return err
-	}
-	if !removed {
-		return missing("watch", c.Watch, "watch ls")
 	}
 	tell("Removed %s.", c.Watch)
 	return nil

@@ -67,7 +67,7 @@ func (w watch) scope() string {
 	for _, match := range w.Where {
 		switch {
 		case match.Exists == nil:
-			add("where", match.Field+"="+strings.TrimSpace(string(jsonLine(match.Equals))))
+			add("where", match.Field+"="+strings.TrimSpace(jsonLines(match.Equals)))
 		case *match.Exists:
 			add("where", match.Field)
 		default:
@@ -109,7 +109,7 @@ func (c *watchShow) Run(ctx context.Context, parent *watchCommand) error {
 	case err != nil:
 		return err
 	case w == nil:
-		return missing("watch", c.Watch, "watch ls")
+		return missing("watch", c.Watch)
 	case parent.JSON:
 		return parent.Print(w)
 	}
@@ -176,7 +176,7 @@ func (c *watchFires) Run(ctx context.Context, parent *watchCommand) error {
 		return err
 	}
 	if w == nil {
-		return missing("watch", c.Watch, "watch ls")
+		return missing("watch", c.Watch)
 	}
 	return printList(parent.Output, []string{"ID", "AT", "STATUS", "CHANGES", "REASON"}, w.Fires, func(f fire) []string {
 		changes, reason := countChanges(len(f.Changes), f.Truncated, "more than "), f.Reason

@@ -79,12 +79,8 @@ type webhookRm struct {
 }
 
 func (c *webhookRm) Run(ctx context.Context, parent *webhookCommand) error {
-	removed, err := client.Call[bool](ctx, parent.Client(), `mutation($name: String!) { deleteWebhook(name: $name) }`, client.Variables{"name": c.Name})
-	if err != nil {
+	if err := parent.remove(ctx, "webhook", c.Name, `mutation($name: String!) { deleteWebhook(name: $name) }`); err != nil {
 		return err
-	}
-	if !removed {
-		return missing("webhook", c.Name, "webhook ls")
 	}
 	tell("Removed %s. Any watch that called it is suspended.", c.Name)
 	return nil
