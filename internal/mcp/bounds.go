@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"cmp"
+	"encoding/json"
 	"unicode/utf8"
 )
 
@@ -35,11 +36,21 @@ func clip(text string, bytes int) (string, bool) {
 	return text, false
 }
 
+// byteCount is a writer that only counts.
+type byteCount int
+
+func (c *byteCount) Write(data []byte) (int, error) {
+	*c += byteCount(len(data))
+	return len(data), nil
+}
+
 // fitting counts the first items that fit into one result, and is never 0 if there are any.
 func fitting[T any](items []T) int {
-	bytes := 0
+	var bytes byteCount
+	encoder := json.NewEncoder(&bytes)
+	encoder.SetEscapeHTML(false)
 	for i := range items {
-		if bytes += len(encode(&items[i])); bytes > resultBytes {
+		if err := encoder.Encode(&items[i]); err != nil || bytes > resultBytes {
 			return max(i, 1)
 		}
 	}

@@ -7,6 +7,7 @@ package mcp
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
 	"time"
@@ -46,12 +47,10 @@ type requestKey struct{}
 
 // Handler serves the tools over streamable HTTP. Its requests must carry an auth.Session.
 func Handler(notes *hub.Hub, kbs *federation.Kbs, watches *watch.Service, version string) http.Handler {
-	server := newServer(version, func(t tool) sdk.ToolHandler {
-		return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			ctx, cancel := context.WithTimeout(ctx.Value(requestKey{}).(context.Context), longestCall) //nolint:contextcheck // See requestKey.
-			defer cancel()
-			return t.call(ctx, caller{notes, kbs, watches, auth.FromContext(ctx)}, request.Params.Arguments), nil
-		}
+	server := newServer(version, func(ctx context.Context, t tool, arguments json.RawMessage) *toolResult {
+		ctx, cancel := context.WithTimeout(ctx.Value(requestKey{}).(context.Context), longestCall) //nolint:contextcheck // See requestKey.
+		defer cancel()
+		return t.call(ctx, caller{notes, kbs, watches, auth.FromContext(ctx)}, arguments)
 	})
 	transport := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
 		Stateless:    true,
@@ -80,14 +79,30 @@ func Handler(notes *hub.Hub, kbs *federation.Kbs, watches *watch.Service, versio
 	})
 }
 
-func newServer(version string, handler func(tool) sdk.ToolHandler) *sdk.Server {
+func newServer(version string, call func(context.Context, tool, json.RawMessage) *toolResult) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "notewire", Title: "Notewire", Version: version}, &sdk.ServerOptions{
 		Instructions: instructions,
 		// The tools never change, so no client need hold a stream open to hear of that.
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
+	byName := map[string]tool{}
 	for _, t := range tools() {
-		server.AddTool(t.Tool, handler(t))
+		byName[t.Name] = t
+		server.AddTool(t.Tool, nil)
 	}
+	// The calls are taken here, since a tool's handler could not return a toolResult.
+	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			asked, isCall := request.(*sdk.CallToolRequest)
+			if !isCall || byName[asked.Params.Name].Tool == nil {
+				return next(ctx, method, request)
+			}
+			result := call(ctx, byName[asked.Params.Name], asked.Params.Arguments)
+			if asked.ProtocolVersion() >= resultTypesSince {
+				result.ResultType = "complete"
+			}
+			return result, nil
+		}
+	})
 	return server
 }

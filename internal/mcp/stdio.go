@@ -22,21 +22,19 @@ type Remote interface {
 // hands each call to a hub. It needs the hub for nothing else, so it can start
 // before the hub and outlast its restarts.
 func ServeStdio(ctx context.Context, remote Remote, version string) error {
-	server := newServer(version, func(t tool) sdk.ToolHandler {
-		return func(call context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			call, cancel := context.WithCancel(call)
-			defer cancel()
-			defer context.AfterFunc(ctx, cancel)()
-			return relayed(remote.CallTool(call, t.Name, request.Params.Arguments)), nil
-		}
+	server := newServer(version, func(call context.Context, t tool, arguments json.RawMessage) *toolResult {
+		call, cancel := context.WithCancel(call)
+		defer cancel()
+		defer context.AfterFunc(ctx, cancel)()
+		return relayed(remote.CallTool(call, t.Name, arguments))
 	})
 	return server.Run(ctx, &sdk.StdioTransport{MaxLineLength: maxLineBytes})
 }
 
 // relayed returns a hub's result, or the failure to get one.
-func relayed(encoded json.RawMessage, err error) *sdk.CallToolResult {
+func relayed(encoded json.RawMessage, err error) *toolResult {
 	var result struct {
-		Content []struct{ Text string }
+		Content []textContent
 		IsError bool
 	}
 	switch {
@@ -47,6 +45,9 @@ func relayed(encoded json.RawMessage, err error) *sdk.CallToolResult {
 		return failure(err)
 	case json.Unmarshal(encoded, &result) != nil || len(result.Content) != 1 || !json.Valid([]byte(result.Content[0].Text)):
 		return failure(note.Errorf(note.Unavailable, "the answer is not a Notewire tool's; check the hub's address"))
+	case result.IsError:
+		return &toolResult{Content: result.Content, IsError: true}
 	}
-	return outcome([]byte(result.Content[0].Text), result.IsError)
+	text := json.RawMessage(result.Content[0].Text)
+	return success(text, text)
 }

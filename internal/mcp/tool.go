@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/notewire/notewire/internal/gqlhttp"
 	"github.com/notewire/notewire/note"
 )
 
@@ -48,7 +46,7 @@ func define[In, Out any](name, title string, e effect, description string, run f
 }
 
 // call runs the tool. The SDK runs it on a goroutine where a panic would end the hub.
-func (t tool) call(ctx context.Context, c caller, arguments json.RawMessage) (result *sdk.CallToolResult) {
+func (t tool) call(ctx context.Context, c caller, arguments json.RawMessage) (result *toolResult) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = failure(fmt.Errorf("panic in the tool %s: %v\n%s", t.Name, cause, debug.Stack()))
@@ -58,33 +56,5 @@ func (t tool) call(ctx context.Context, c caller, arguments json.RawMessage) (re
 	if err != nil {
 		return failure(err)
 	}
-	return outcome(encode(out), false)
-}
-
-// failure tells a model of an error, with the code and details that GraphQL gives it.
-func failure(err error) *sdk.CallToolResult {
-	presented := gqlhttp.Present(err)
-	presented.Extensions["message"] = presented.Message
-	return outcome(encode(presented.Extensions), true)
-}
-
-// outcome gives a JSON object both as text and as a value, since clients differ
-// in which they read. An error is only text: some hold any value to the output schema.
-func outcome(object []byte, isError bool) *sdk.CallToolResult {
-	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(object)}}, IsError: isError}
-	if !isError {
-		result.StructuredContent = json.RawMessage(object)
-	}
-	return result
-}
-
-// encode leaves <, > and & as they are, since a model reads the JSON as text.
-func encode(value any) []byte {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err) // Results are made of plain parts.
-	}
-	return bytes.TrimSpace(encoded.Bytes())
+	return success(out, encode(out))
 }
