@@ -193,6 +193,17 @@ func (d *disk) read(name string) (string, stamp, error) {
 	return text, before.stamp, err
 }
 
+// checkReadable refuses a text whose file read would refuse, and so take for an edit.
+func checkReadable(text string) error {
+	switch {
+	case len(text) > maxFileBytes:
+		return note.Errorf(note.LimitExceeded, "not written, as the note has %d bytes, over the limit of %d; split it, or leave it out with --exclude", len(text), maxFileBytes)
+	case strings.Contains(text, "\x00"):
+		return note.Errorf(note.BadInput, "not written, as the note has a NUL character, which no text file has; remove that, or leave it out with --exclude")
+	}
+	return nil
+}
+
 func unreadable(err error) error {
 	return fmt.Errorf("it cannot be read (%w); fix that, or leave it out with --exclude", cause(err))
 }

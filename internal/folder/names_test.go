@@ -159,3 +159,15 @@ func TestExportKnowsAFileInTheOtherUnicodeForm(t *testing.T) {
 	}
 	v.holds(content)
 }
+
+func TestATextThatWouldNotReadBackIsNotWritten(t *testing.T) {
+	hub, v := start(t, files{"a.md": "0"})
+	v.sync()
+	hub.Admin.Put(t, "a.md", "a\x00b")
+	v.syncs("failed a.md")
+	v.said("NUL")
+	v.holds(files{"a.md": "0"})
+	hub.Admin.Put(t, "a.md", "2")
+	v.syncs("downloaded a.md")
+	v.holds(files{"a.md": "2"})
+}

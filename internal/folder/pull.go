@@ -69,6 +69,10 @@ func (s *syncer) stage(n fetched) (arrival, bool) {
 		s.hubKnowsMore(path, errNotAsAnnounced)
 		return a, false
 	}
+	if err := checkReadable(n.text); err != nil {
+		s.failOnce(path, err)
+		return a, false
+	}
 	name, err := s.nameOf(path), error(nil)
 	if r.file == absent {
 		name, err = s.newName(path)
