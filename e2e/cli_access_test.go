@@ -112,6 +112,7 @@ func TestLocalKeyGoesOnlyToTheLocalHub(t *testing.T) {
 	sh.fails(1, "404", "ls", "--url", other.URL)
 	sh.with("NOTEWIRE_URL="+other.URL, "NOTEWIRE_TOKEN=theirs").prints("c.md\n", "ls", "c.md", "--data", sh.hub.Data)
 	sh.with("NOTEWIRE_URL=", "NOTEWIRE_JSON=").prints("c.md\n", "ls", "c.md")
+	sh.fails(2, "<dir> is empty", "sync", "")
 	sh.fails(2, "--token is empty", "ls", "--token", "")
 	if calls.Load() != 1 {
 		t.Errorf("the other server got %d calls, want 1", calls.Load())
@@ -148,4 +149,25 @@ func TestShellCompletion(t *testing.T) {
 			t.Errorf("%q: %+v", line, result)
 		}
 	}
+}
+
+func TestMuteCommands(t *testing.T) {
+	t.Parallel()
+	admin := newUserShell(t)
+	admin.ok("user", "add", "ada", "--read", "**")
+	ada := admin.secret("token", "create", "ada")
+	admin.ok("watch", "create", "news", "--user", "ada", "--debounce", "1s")
+	admin.hub.Admin.Put(t, "a.md", "a")
+	var line []string
+	hubtest.Eventually(t, "the fire arrives", func() bool {
+		line = strings.Split(strings.TrimSpace(admin.ok("watch", "inbox", "--token", ada).Stdout), "\t")
+		return len(line) == 5
+	})
+	owner := line[4]
+
+	admin.ok("watch", "mute", owner, "--token", ada)
+	admin.prints(owner+"\n", "watch", "muted", "--token", ada)
+	admin.prints("", "watch", "inbox", "--token", ada)
+	admin.ok("watch", "unmute", owner, "--token", ada)
+	admin.prints("", "watch", "muted", "--token", ada)
 }

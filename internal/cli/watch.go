@@ -19,6 +19,9 @@ type watchCommand struct {
 	Show    watchShow    `cmd:"" help:"Show a watch with its checkpoint, its lag and its log."`
 	Fires   watchFires   `cmd:"" help:"List a watch's latest fires, and what became of them."`
 	Inbox   watchInbox   `cmd:"" help:"List the changes that were delivered to you."`
+	Mute    watchMute    `cmd:"" help:"Keep the fires of another's watches out of your inbox."`
+	Unmute  watchUnmute  `cmd:"" help:"Undo mute."`
+	Muted   watchMuted   `cmd:"" help:"List those whom you have muted."`
 	Enable  watchEnable  `cmd:"" aliases:"resume" help:"Make a watch go on from its checkpoint."`
 	Disable watchDisable `cmd:"" aliases:"pause" help:"Pause a watch and its deliveries."`
 	Rm      watchRm      `cmd:"" aliases:"remove" help:"Remove a watch with its fires."`

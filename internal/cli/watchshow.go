@@ -15,7 +15,7 @@ import (
 
 const (
 	watchFields = "id name owner status reason filter where events kb debounceSeconds cadence webhook users checkpoint dueAt pendingFires"
-	fireFields  = "id at watchId watchName kb status reason attempts nextAttemptAt truncated reset changes { event path previousPath versionId }"
+	fireFields  = "id at watchId watchName owner kb status reason attempts nextAttemptAt truncated reset changes { event path previousPath versionId }"
 )
 
 type watch struct {
@@ -154,6 +154,7 @@ type fire struct {
 	At            time.Time       `json:"at"`
 	WatchID       string          `json:"watchId"`
 	WatchName     string          `json:"watchName"`
+	Owner         string          `json:"owner"`
 	Kb            string          `json:"kb,omitempty"`
 	Status        string          `json:"status"`
 	Reason        string          `json:"reason,omitempty"`
@@ -188,32 +189,4 @@ func (c *watchFires) Run(ctx context.Context, parent *watchCommand) error {
 		}
 		return []string{f.ID, formatTime(f.At), f.Status, changes, reason}
 	})
-}
-
-type watchInbox struct {
-	Limit int `short:"n" default:"50" help:"The most fires to list."`
-}
-
-func (c *watchInbox) Run(ctx context.Context, parent *watchCommand) error {
-	fires, err := client.Call[[]fire](ctx, parent.Client(), `query($first: Int!) { inbox(first: $first) { `+fireFields+` } }`, client.Variables{"first": c.Limit})
-	if err != nil {
-		return err
-	}
-	if parent.JSON {
-		return printList(parent.Output, nil, fires, nil)
-	}
-	var rows [][]string
-	for _, f := range fires {
-		add := func(event, path string) { rows = append(rows, []string{formatTime(f.At), f.WatchName, event, path}) }
-		if f.Reset {
-			add("RESET", "")
-		}
-		for _, change := range f.Changes {
-			add(string(change.Event), change.Path)
-		}
-		if f.Truncated {
-			add("TRUNCATED", "")
-		}
-	}
-	return printList(parent.Output, []string{"AT", "WATCH", "EVENT", "PATH"}, rows, func(row []string) []string { return row })
 }

@@ -110,6 +110,7 @@ type fire struct {
 	ID        string    `json:"id"`
 	At        time.Time `json:"at"`
 	Watch     string    `json:"watch" jsonschema:"The name of its watch."`
+	Owner     string    `json:"owner" jsonschema:"Who made and named that watch."`
 	Kb        string    `json:"kb,omitempty" jsonschema:"The remote knowledge base that the paths are in."`
 	Changes   []change  `json:"changes"`
 	Truncated bool      `json:"truncated,omitempty" jsonschema:"There were more changes than are listed."`
@@ -143,7 +144,7 @@ func (c caller) readInbox(ctx context.Context, in inboxArguments) (out inboxResu
 			return out, err
 		}
 		shown := fitting(changes)
-		fires[i] = fire{ID: f.ID, At: f.At, Watch: f.Watch.Name, Kb: f.Watch.Kb, Changes: changes[:shown], Truncated: f.Truncated || shown < len(changes), Reset: f.Reset}
+		fires[i] = fire{ID: f.ID, At: f.At, Watch: f.Watch.Name, Owner: f.Watch.Owner.Name, Kb: f.Watch.Kb, Changes: changes[:shown], Truncated: f.Truncated || shown < len(changes), Reset: f.Reset}
 	}
 	shown := fitting(fires)
 	return inboxResult{Fires: fires[:shown], HasMore: shown < len(found)}, nil
