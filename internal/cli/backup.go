@@ -14,15 +14,15 @@ func init() {
 }
 
 type backupCommand struct {
-	File string `arg:"" help:"A new file. It will hold every note and the hub's signing secrets."`
+	File string `arg:"" notempty:"" help:"A new file. It will hold every note and the hub's signing secrets."`
 	Data string `notempty:"" default:"./notewire-data" placeholder:"DIR" help:"The hub's data folder (default: ${default})."`
 }
 
 func (c *backupCommand) Run(ctx context.Context) error {
 	dir := datadir.Dir(c.Data)
 	switch {
-	case c.File == "":
-		return usagef("the file's name is empty")
+	case c.File == "-":
+		return usagef("a backup cannot go to standard output; name a new file")
 	case dir.OnPostgres():
 		return fmt.Errorf("the hub of the data folder %s is kept in PostgreSQL; back it up with: pg_dump --format=custom --file FILE URL", dir)
 	case !dir.OnSQLite():

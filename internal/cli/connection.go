@@ -54,7 +54,7 @@ func (c *Connection) prepare(request *http.Request, body []byte) (err error) {
 		}
 		if c.Token == "" {
 			if token, err = datadir.Dir(c.Data).Key(); err != nil {
-				return fmt.Errorf("cannot read the local hub's key (%w); pass --token", err)
+				return fmt.Errorf("cannot read the local hub's key (%w); pass --token, or restart the hub with --new-admin-key", err)
 			}
 		}
 	}

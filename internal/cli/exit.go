@@ -40,7 +40,7 @@ func conclude(ctx context.Context, parsed *kong.Context, err error) int {
 		_, _ = os.Stderr.WriteString(jsonLines(graphQLError(err)))
 	} else {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
-			tell("notewire: %s", line)
+			tell("notewire: %s", strings.TrimLeft(line, "\t"))
 		}
 		if note.CodeOf(err) == note.Unauthenticated && isSet(parsed, "url") && !isSet(parsed, "token") {
 			tell("With --url, pass your credential as --token or NOTEWIRE_TOKEN.")

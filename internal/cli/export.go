@@ -11,7 +11,7 @@ func init() {
 }
 
 type exportCommand struct {
-	Dir string `arg:"" help:"The folder. No file in it is replaced or removed."`
+	Dir string `arg:"" notempty:"" help:"The folder. No file in it is replaced or removed."`
 	ScopeFlags
 	Output
 	Connection

@@ -11,7 +11,7 @@ func init() {
 }
 
 type importCommand struct {
-	Dir string `arg:"" help:"The folder."`
+	Dir string `arg:"" notempty:"" help:"The folder."`
 	ScopeFlags
 	Output
 	Connection

@@ -133,6 +133,8 @@ func (c *serveCommand) greet(server *Server) {
 	fmt.Printf("Notewire is running at %s\n", server.URL)
 	if server.SignInLink != "" {
 		fmt.Printf("\nSign in as admin (the link works once):\n  %s\n", server.SignInLink)
+	} else {
+		fmt.Printf("\nFor a link that signs you in, run: notewire user link admin --data %s\n", shellescape.Quote(c.Data))
 	}
 	keyFile := datadir.Dir(c.Data).KeyFile()
 	if _, err := os.Stat(keyFile); err != nil {

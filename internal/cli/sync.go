@@ -14,7 +14,7 @@ func init() {
 }
 
 type syncCommand struct {
-	Dir             string `arg:"" help:"The folder."`
+	Dir             string `arg:"" notempty:"" help:"The folder."`
 	Watch           bool   `xor:"preview" help:"Keep going, and pass on each change as it happens."`
 	DryRun          bool   `xor:"preview" help:"List what would be done, and change nothing."`
 	Kb              string `notempty:"" placeholder:"NAME" help:"Keep a read-only mirror of this remote knowledge base."`

@@ -40,15 +40,18 @@ func parse(parser *kong.Kong, args []string) (*kong.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parsed, refuseEmptyFlags(parsed)
+	return parsed, refuseEmpty(parsed)
 }
 
-// refuseEmptyFlags guards the flags that are tagged `notempty`. With an unset
+// refuseEmpty guards the flags and arguments that are tagged `notempty`. With an unset
 // shell variable, --token "$T" would otherwise act with the hub's own key.
-func refuseEmptyFlags(parsed *kong.Context) error {
+func refuseEmpty(parsed *kong.Context) error {
 	for _, step := range parsed.Path {
 		if flag := step.Flag; flag != nil && flag.Tag.Has("notempty") && flag.Target.IsZero() {
 			return usagef("--%s is empty; give it a value, or leave it out", flag.Name)
+		}
+		if arg := step.Positional; arg != nil && arg.Tag.Has("notempty") && arg.Target.IsZero() {
+			return usagef("<%s> is empty; give it a value", arg.Name)
 		}
 	}
 	return nil

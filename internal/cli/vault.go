@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/notewire/notewire/internal/client"
@@ -36,7 +37,8 @@ func syncVault(ctx context.Context, dir string, hub *client.Client, log *slog.Lo
 		if event.Quotes {
 			event.Message = "its front matter has a fault, which notewire get --json shows"
 		}
-		if event.Message != "" {
+		// serve has no such flag.
+		if event.Message = strings.TrimSuffix(event.Message, ", or leave it out with --exclude"); event.Message != "" {
 			log.Warn("vault: "+string(event.Kind), "path", event.Path, "reason", event.Message)
 		} else {
 			log.Debug("vault: "+string(event.Kind), "path", event.Path)

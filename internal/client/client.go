@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"io"
@@ -172,7 +173,11 @@ func unreachable(request *http.Request, err error) error {
 	} else if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
 	}
-	return note.Errorf(note.Unavailable, "no answer from %s (%v); check the address and that the hub is running", address(request), err)
+	advice := "check the address and that the hub is running"
+	if _, untrusted := errors.AsType[x509.UnknownAuthorityError](err); untrusted {
+		advice = "if you trust its certificate, add it to the system's, or on Linux name its file in SSL_CERT_FILE"
+	}
+	return note.Errorf(note.Unavailable, "no answer from %s (%v); %s", address(request), err, advice)
 }
 
 // address names a request's target without any secret that its URL may hold.
