@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -109,7 +108,6 @@ func (r *run) timeFeaturesAt(notes int, chosen *regexp.Regexp, table *featureTab
 			if i == 0 {
 				table.add(f.name, len(columns), number(times[0]))
 			}
-			slices.Sort(times)
 			table.add(f.name, i, number(median(times)))
 		}
 	}

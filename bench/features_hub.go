@@ -80,19 +80,14 @@ func (r *run) startFeatureHub(dir string, record func(name string, value float64
 	record("hub: MB resident at the start", now/1e6)
 
 	h := &featureHub{hub: started, vault: filepath.Join(dir, "vault"), scratch: own, tokens: map[string]string{}, common: commonest(10)}
-	var made struct {
-		InvitePeer          struct{ Invite string }
-		CreatePersonalToken struct{ Secret string }
-	}
-	err = errors.Join(err,
-		h.call(h.key, `mutation { invitePeer(name: "self", access: {read: ["**"]}) { invite }
-			createTopic(name: "jobs", schema: {required: ["kind"]}) { name } }`, nil, &made),
-		h.call(h.key, `mutation($invite: String!) { addKb(name: "self", invite: $invite) { name } }`, object{"invite": made.InvitePeer.Invite}, nil))
+	err = errors.Join(err, h.addKb("self", h.hub, "**"),
+		h.call(h.key, `mutation { createTopic(name: "jobs", schema: {required: ["kind"]}) { name } }`, nil, nil))
 	for name, access := range featureUsers {
 		err = errors.Join(err, h.call(h.key, `mutation($name: String!, $access: AccessInput) { createUser(name: $name, access: $access) { name } }`,
 			object{"name": name, "access": access}, nil))
 	}
 	for _, name := range []string{"admin", "narrow", "wide"} {
+		var made struct{ CreatePersonalToken struct{ Secret string } }
 		err = errors.Join(err, h.call(h.key, `mutation($name: String!) { createPersonalToken(user: $name) { secret } }`, object{"name": name}, &made))
 		h.tokens[name] = made.CreatePersonalToken.Secret
 	}

@@ -94,6 +94,18 @@ func (h *hub) addReaders(n int) ([]string, error) {
 	return tokens, err
 }
 
+// addKb lets h read the provider's notes that match a glob. Each calls the other by the same name.
+func (h *hub) addKb(name string, provider *hub, glob string) error {
+	var made struct{ InvitePeer struct{ Invite string } }
+	err := provider.call(provider.key, `mutation($name: String!, $glob: String!) { invitePeer(name: $name, access: {read: [$glob]}) { invite } }`,
+		object{"name": name, "glob": glob}, &made)
+	if err != nil {
+		return err
+	}
+	return h.call(h.key, `mutation($name: String!, $invite: String!) { addKb(name: $name, invite: $invite) { name } }`,
+		object{"name": name, "invite": made.InvitePeer.Invite}, nil)
+}
+
 func (h *hub) write(n note) error { return h.store([]note{n}) }
 
 func (h *hub) store(notes []note) error {

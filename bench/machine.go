@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"time"
 
@@ -97,7 +96,6 @@ func fsyncTime() (float64, error) {
 		err = errors.Join(err, writeErr, file.Sync())
 		times[i] = milliseconds(time.Since(began))
 	}
-	slices.Sort(times)
 	return median(times), errors.Join(err, file.Close())
 }
 

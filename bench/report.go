@@ -99,7 +99,8 @@ func sorted(samples []sample, value func(sample) float64) []float64 {
 	return values
 }
 
-func median(sorted []float64) float64 {
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 

@@ -54,12 +54,5 @@ func (r *run) startPair() (p pairedHubs, err error) {
 	if p.consumer, err = r.startHub(); err != nil {
 		return p, err
 	}
-	var made struct{ InvitePeer struct{ Invite string } }
-	err = p.call(p.key, `mutation($access: AccessInput!) { invitePeer(name: "home", access: $access) { invite } }`,
-		object{"access": object{"read": []string{shared + "/**"}}}, &made)
-	if err != nil {
-		return p, err
-	}
-	return p, p.consumer.call(p.consumer.key, `mutation($invite: String!) { addKb(name: "lab", invite: $invite) { name } }`,
-		object{"invite": made.InvitePeer.Invite}, nil)
+	return p, p.consumer.addKb("lab", p.hub, shared+"/**")
 }

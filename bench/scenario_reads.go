@@ -54,8 +54,11 @@ func reads(r *run) ([]float64, error) {
 		return nil, err
 	}
 	lookups, err := l.lookups(tokens[0])
-	if err != nil || len(lookups) != notesToRead {
-		return nil, fmt.Errorf("listed %d notes: %w", len(lookups), err)
+	if err != nil {
+		return nil, err
+	}
+	if len(lookups) != notesToRead {
+		return nil, fmt.Errorf("listed %d notes of %d", len(lookups), notesToRead)
 	}
 	notes, err := r.callRate(func() error {
 		one := &lookups[rand.IntN(len(lookups))]

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
@@ -116,7 +115,6 @@ func timeTools(form func(*toolHub, toolCase, object) request) func(*run) ([]floa
 						return fmt.Errorf("%s: %w", c.name, err)
 					}
 				}
-				slices.Sort(times)
 				medians = append(medians, median(times))
 			}
 			return nil
@@ -148,13 +146,11 @@ func (r *run) startToolHub() (*toolHub, error) {
 		return nil, err
 	}
 	h := &toolHub{hub: seeded, path: "watched/a.md", word: strings.Fields(prose())[0]}
-	var made struct{ InvitePeer struct{ Invite string } }
 	err = errors.Join(
 		h.call(h.key, `mutation {
-			invitePeer(name: "self", access: {}) { invite }
 			createTopic(name: "jobs", schema: {required: ["kind"]}) { name }
-			createWatch(watch: {name: "old", debounceSeconds: 1, filter: {includePatterns: ["watched/**"]}}) { id } }`, nil, &made),
-		h.call(h.key, `mutation($invite: String!) { addKb(name: "self", invite: $invite) { name } }`, object{"invite": made.InvitePeer.Invite}, nil),
+			createWatch(watch: {name: "old", debounceSeconds: 1, filter: {includePatterns: ["watched/**"]}}) { id } }`, nil, nil),
+		h.addKb("self", h.hub, "**"),
 		h.write(note{h.path, prose()[:noteBytes]}),
 	)
 	var inbox struct{ Inbox []struct{ ID string } }

@@ -1,9 +1,6 @@
 package main
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 func init() {
 	register(scenario{
@@ -74,7 +71,6 @@ func oneWrite(notes int) func(*run) ([]float64, error) {
 			}
 			return nil
 		})
-		slices.Sort(times)
 		return []float64{median(times), milliseconds(elapsed) / float64(len(times))}, err
 	}
 }
