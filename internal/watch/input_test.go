@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 
 	"github.com/notewire/notewire/acl"
+	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/note"
 )
 
@@ -53,6 +56,30 @@ func TestRefusalsNameTheField(t *testing.T) {
 		}
 		if watches := ok(f.service.List(t.Context(), ada, false)); len(watches) != 1 {
 			t.Errorf("ada has %d watches", len(watches))
+		}
+	})
+}
+
+func TestAWriteThatWaitsItsTurnIsJudgedByTheRightsThen(t *testing.T) {
+	inFakeTime(t, func(t *testing.T, f *fixture) {
+		w, ada := f.create(f.Admin, Input{Name: "all", Webhook: f.hook("chat", http.StatusOK)}), f.User(t, "ada", reads("**"))
+		ok(f.Auth.SetUserAdmin(t.Context(), f.Admin, "ada", true))
+		release := make(chan struct{})
+		var writes sync.WaitGroup
+		for _, write := range []func(){
+			func() { _ = f.Store.Write(t.Context(), func(*store.Tx) error { <-release; return nil }) },
+			func() { _, _ = f.Auth.SetUserAdmin(t.Context(), f.Admin, "ada", false) },
+			func() { _, _ = f.service.Disable(t.Context(), ada, w.ID, "") },
+			func() { _, _ = f.service.DeleteWebhook(t.Context(), ada, "chat") },
+			func() { _, _ = f.service.Delete(t.Context(), ada, w.ID) },
+		} {
+			writes.Go(write)
+			synctest.Wait()
+		}
+		close(release)
+		writes.Wait()
+		if now := f.stored(w); now == nil || now.Status != note.WatchActive {
+			t.Errorf("one who was no longer an admin left the watch as %+v", now)
 		}
 	})
 }

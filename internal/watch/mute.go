@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/note"
@@ -41,7 +42,7 @@ func (s *Service) Mute(ctx context.Context, session *auth.Session, name string) 
 		}
 		sender = user.Name
 	}
-	return s.setMuted(ctx, caller.ID, sender, true)
+	return s.setMuted(ctx, session, sender, true)
 }
 
 // Unmute undoes Mute, and reports whether the sender was muted.
@@ -55,12 +56,12 @@ func (s *Service) Unmute(ctx context.Context, session *auth.Session, name string
 	if err != nil || !known {
 		return false, err
 	}
-	return s.setMuted(ctx, caller.ID, sender, false)
+	return s.setMuted(ctx, session, sender, false)
 }
 
-func (s *Service) setMuted(ctx context.Context, recipient, sender string, muted bool) (changed bool, err error) {
-	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
-		changed, err = tx.SetMuted(recipient, sender, muted)
+func (s *Service) setMuted(ctx context.Context, session *auth.Session, sender string, muted bool) (changed bool, err error) {
+	err = s.writeAs(ctx, session, func(tx *store.Tx, caller *acl.Reader) (err error) {
+		changed, err = tx.SetMuted(caller.ID, sender, muted)
 		return err
 	})
 	return changed, err

@@ -31,7 +31,7 @@ func (s *Service) CreateWebhook(ctx context.Context, session *auth.Session, name
 	var key [32]byte
 	rand.Read(key[:])
 	hook := &store.Webhook{ID: newID("hook_"), Name: name, URL: address, Secret: "whsec_" + base64.StdEncoding.EncodeToString(key[:])}
-	return &auth.Issued{ID: hook.ID, Secret: hook.Secret}, s.store.Write(ctx, func(tx *store.Tx) error {
+	return &auth.Issued{ID: hook.ID, Secret: hook.Secret}, s.auth.Manage(ctx, session, func(tx *store.Tx) error {
 		namesake, err := tx.Webhook(note.Label(name))
 		if err != nil {
 			return err
@@ -116,7 +116,7 @@ func (s *Service) DeleteWebhook(ctx context.Context, session *auth.Session, name
 	if name, err = note.CleanName("webhook", name); err != nil {
 		return false, err
 	}
-	err = s.store.Write(ctx, func(tx *store.Tx) error {
+	err = s.auth.Manage(ctx, session, func(tx *store.Tx) error {
 		callers, err := tx.WatchesCalling(note.Label(name))
 		if err != nil {
 			return err
