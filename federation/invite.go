@@ -3,7 +3,6 @@ package federation
 import (
 	"encoding/base64"
 	"encoding/json"
-	"net/netip"
 	"net/url"
 	"strings"
 	"unicode"
@@ -47,9 +46,5 @@ func ParseInvite(text string) (*Invite, error) {
 // exposed reports whether calls would cross a network unencrypted.
 func (i *Invite) exposed() bool {
 	u, err := url.Parse(i.URL)
-	if err != nil {
-		return true
-	}
-	address, _ := netip.ParseAddr(u.Hostname())
-	return u.Scheme != "https" && !address.IsLoopback() && !strings.EqualFold(u.Hostname(), "localhost")
+	return err != nil || note.Exposed(u)
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base64"
-	"net/netip"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/store"
@@ -56,8 +54,7 @@ func cleanURL(address string) (string, error) {
 	if port, err := strconv.ParseUint(parsed.Port(), 10, 16); parsed.Port() != "" && (err != nil || port == 0) {
 		return "", badField("url", "its port is not between 1 and 65535; correct it")
 	}
-	ip, _ := netip.ParseAddr(parsed.Hostname()) // A name gives the zero address, which is not loopback.
-	if parsed.Scheme == "http" && !ip.IsLoopback() && !strings.EqualFold(parsed.Hostname(), "localhost") {
+	if note.Exposed(parsed) {
 		return "", badField("url", "plain HTTP is only for localhost, 127.0.0.1 and [::1]; use https")
 	}
 	return parsed.String(), nil
