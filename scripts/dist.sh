@@ -13,7 +13,7 @@ for platform; do
 	mkdir "dist/$name"
 	CGO_ENABLED=0 GOOS=${platform%-*} GOARCH=${platform#*-} go build -trimpath -o "dist/$name/" \
 		-ldflags "-s -w -X $(go list -m)/internal/cli.Version=$version" .
-	cp -R LICENSE ./*.md docs examples "dist/$name"
+	cp -R LICENSE ./*.md schema.graphqls docs examples "dist/$name"
 	case $platform in
 	windows-*) (cd dist && zip -qr "$name.zip" "$name") ;;
 	*) tar -czf "dist/$name.tar.gz" --owner 0 --group 0 -C dist "$name" ;;
