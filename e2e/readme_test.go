@@ -20,16 +20,24 @@ func readDocument(t *testing.T, path string) string {
 	return string(text)
 }
 
+// codeBlocks returns the text of a page's fenced blocks in one language.
+func codeBlocks(page, language string) (blocks []string) {
+	for _, found := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		blocks = append(blocks, found[1])
+	}
+	return blocks
+}
+
 func TestTheCommandsOfTheReadmeWork(t *testing.T) {
 	t.Parallel()
 	hubtest.NeedsSQLite(t)
-	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readDocument(t, "../README.md"), -1)
-	if len(blocks) != 3 || blocks[1][1] != "make check\n" {
+	blocks := codeBlocks(readDocument(t, "../README.md"), "sh")
+	if len(blocks) != 3 || blocks[1] != "make check\n" {
 		t.Fatalf("the README has other commands than this test runs: %q", blocks)
 	}
-	arguments, ok := strings.CutPrefix(blocks[0][1], "go run . ")
+	arguments, ok := strings.CutPrefix(blocks[0], "go run . ")
 	if !ok {
-		t.Fatalf("the first command is %q", blocks[0][1])
+		t.Fatalf("the first command is %q", blocks[0])
 	}
 	serve := hubtest.Command(t, strings.Fields(arguments)...)
 	if err := os.CopyFS(filepath.Join(serve.Dir, "examples"), os.DirFS("../examples")); err != nil {
@@ -51,7 +59,7 @@ func TestTheCommandsOfTheReadmeWork(t *testing.T) {
 		t.Errorf("no sign-in link in %q", hub.Stdout.String())
 	}
 	stream := hubtest.Spawn(t, shell("exec "+curl))
-	tried := hubtest.Spawn(t, shell(blocks[2][1]))
+	tried := hubtest.Spawn(t, shell(blocks[2]))
 	if status := tried.Wait(t); status != 0 || strings.Count(tried.Stdout.String(), "inbox/hello.md") < 3 {
 		t.Fatalf("status %d, and output:\n%s%s", status, tried.Stdout.String(), tried.Stderr.String())
 	}
@@ -59,6 +67,27 @@ func TestTheCommandsOfTheReadmeWork(t *testing.T) {
 		_, err := os.Stat(filepath.Join(serve.Dir, "examples/vault/inbox/hello.md"))
 		return err == nil && strings.Contains(stream.Stdout.String(), `"Welcome.md"`) && strings.Contains(stream.Stdout.String(), `"inbox/hello.md"`)
 	})
+}
+
+func TestTheCurlCommandsOfTheManualWork(t *testing.T) {
+	t.Parallel()
+	hub := hubtest.Start(t)
+	page := strings.ReplaceAll(readDocument(t, "../docs/api.md"), "http://127.0.0.1:8080", hub.URL)
+	commands, answers := codeBlocks(page, "sh"), codeBlocks(page, "json")
+	if len(commands) != 2 || len(answers) != 1 {
+		t.Fatalf("the page has other examples than this test runs: %q and %q", commands, answers)
+	}
+	shell := exec.Command("sh", "-ec", commands[0]+"exec "+commands[1])
+	shell.Dir = hubtest.Folder(t, map[string]string{"notewire-data/admin.key": hub.Key})
+	curl := hubtest.Spawn(t, shell)
+	hubtest.Eventually(t, "curl prints the answer and the event that the page shows", func() bool {
+		_, event, _ := strings.Cut(codeBlocks(page, "text")[0], "data: ")
+		printed := curl.Stdout.String()
+		return strings.Contains(printed, strings.TrimSpace(answers[0])) && strings.Contains(printed, "data: "+event)
+	})
+	for _, operation := range codeBlocks(page, "graphql") {
+		hub.Admin.Do(t, operation, nil).OK(t)
+	}
 }
 
 func TestTheLinksOfTheManualLeadSomewhere(t *testing.T) {
