@@ -1,8 +1,10 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/search"
@@ -19,6 +21,8 @@ type readerIndex struct {
 	hub *Hub
 	// indexed is the position up to which it asks the database's index.
 	indexed int64
+	// own is set if it asks nothing there, and holds all that the reader might read.
+	own     []*note.Entry
 	hasTurn bool
 }
 
@@ -76,6 +80,22 @@ func (x *readerIndex) isNear(position int64) bool {
 	return true
 }
 
+// bypassIfNarrow makes a backlog of all the reader's notes, if they are a few among many.
+// Those cost less to read than what the index has of a common word.
+func (x *readerIndex) bypassIfNarrow() {
+	if x.view.Len() < 10*batchNotes {
+		return
+	}
+	own, bytes := []*note.Entry{}, 0
+	for entry := range x.view.Within(x.reader.Reach()) {
+		if own, bytes = append(own, entry), bytes+entry.Size; len(own) > batchNotes || bytes > 2*batchBytes {
+			return
+		}
+	}
+	slices.SortFunc(own, func(a, b *note.Entry) int { return cmp.Compare(a.Version, b.Version) })
+	x.own = slices.Compact(own)
+}
+
 // reuse goes back to where a lookup's cached set ends, if that is near. FTS5 goes
 // through all that a prefix finds even to add one version, so a few texts cost less.
 func (x *readerIndex) reuse(l search.Lookup) {
@@ -88,11 +108,18 @@ func (x *readerIndex) Holding(l search.Lookup) (*search.Versions, error) {
 	if err := x.ctx.Err(); err != nil {
 		return nil, err
 	}
+	if x.own != nil {
+		return new(search.Versions), nil
+	}
 	return x.hub.holding(x.ctx, l, x.indexed)
 }
 
 func (x *readerIndex) Backlog(visit func(*note.Entry, search.Text)) error {
-	for batch := range batches(x.after(x.indexed)) {
+	backlog := x.after(x.indexed)
+	if x.own != nil {
+		backlog = x.Notes()
+	}
+	for batch := range batches(backlog) {
 		if err := x.eachText(batch, func(entry *note.Entry, text *Text) { visit(entry, search.TextOf(entry, text.Document())) }); err != nil {
 			return err
 		}
@@ -115,4 +142,10 @@ func (x *readerIndex) eachText(batch []*note.Entry, visit func(*note.Entry, *Tex
 }
 
 func (x *readerIndex) Readable(version int64) *note.Entry { return x.pass(x.view.WithVersion(version)) }
-func (x *readerIndex) Notes() iter.Seq[*note.Entry]       { return x.after(0) }
+
+func (x *readerIndex) Notes() iter.Seq[*note.Entry] {
+	if x.own != nil {
+		return x.readable(slices.Values(x.own))
+	}
+	return x.after(0)
+}

@@ -36,10 +36,11 @@ func (h *Hub) Search(ctx context.Context, session *auth.Session, query string, f
 	}
 	defer index.close()
 	parsed := search.Parse(query)
+	index.bypassIfNarrow()
 	if prefix, open := parsed.Open(); open {
 		index.reuse(prefix)
 	}
-	ranked, err := parsed.Rank(index)
+	ranked, err := parsed.Rank(index, first)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +70,7 @@ func (h *Hub) Similar(ctx context.Context, session *auth.Session, path string, f
 	if err != nil {
 		return nil, err
 	}
+	index.bypassIfNarrow()
 	ranked, shared, err := search.Similar(index, entry, search.TextOf(entry, text.Document()))
 	if err != nil {
 		return nil, err

@@ -18,11 +18,11 @@ const (
 	linkTag  = "l:"
 )
 
-// steps are the counts that the index tells apart.
+// steps are the counts that the index tells apart, highest first.
 var steps = []struct {
 	count int
 	tag   string
-}{{2, "2:"}, {3, "3:"}, {5, "5:"}, {9, "9:"}, {17, "17:"}}
+}{{17, "17:"}, {9, "9:"}, {5, "5:"}, {3, "3:"}, {2, "2:"}}
 
 // LinksTo finds the notes that link to a file of this name.
 func LinksTo(name string) Lookup {

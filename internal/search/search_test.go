@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"html"
 	"iter"
 	"maps"
@@ -53,7 +54,7 @@ func (s *shelf) Readable(version int64) *note.Entry { return s.entries[version] 
 func (s *shelf) Notes() iter.Seq[*note.Entry]       { return slices.Values(s.entries) }
 
 func (s *shelf) rank(q Query) (all []Ranked) {
-	for ranking, _ := q.Rank(s); ranking.Len() > 0; {
+	for ranking, _ := q.Rank(s, len(s.entries)); ranking.Len() > 0; {
 		all = append(all, ranking.Next())
 	}
 	return all
@@ -117,6 +118,24 @@ func TestRanking(t *testing.T) {
 	s = newShelf(map[string]string{"a.md": "rare rare rare usual", "b.md": "rare usual usual usual", "c.md": "usual", "d.md": "usual"})
 	if got := s.find("usual rare"); !slices.Equal(got, []string{"a.md", "b.md"}) {
 		t.Errorf("the rarer word should count more: %v", got)
+	}
+}
+
+func TestAVeryCommonWordIsRankedAmongTheNotesThatUseItMost(t *testing.T) {
+	contents := map[string]string{"kiwi.md": "", "most.md": strings.Repeat("kiwi ", 20), "once.md": "kiwi fig"}
+	for i := range common {
+		contents[fmt.Sprint(i, ".md")] = "kiwi kiwi kiwi and more"
+	}
+	s := newShelf(contents)
+	ranking, _ := Parse("kiwi").Rank(s, 2)
+	if left, first, second := ranking.Len(), ranking.Next(), ranking.Next(); left != common+2 || first.Note.Path != "kiwi.md" || second.Note.Path != "most.md" {
+		t.Errorf("%d notes are ranked, led by %s and %s", left, first.Note.Path, second.Note.Path)
+	}
+	if got := s.find("kiwi"); len(got) != len(contents) {
+		t.Errorf("asking for all gives %d notes", len(got))
+	}
+	if ranking, _ = Parse("kiwi fig").Rank(s, 2); ranking.Len() != 1 {
+		t.Errorf("with another word it gives %d notes", ranking.Len())
 	}
 }
 
