@@ -42,6 +42,7 @@ func (s scrape) collectFeed(out sink) {
 	out <- prometheus.MustNewConstHistogram(describe("feed_lag_rows", "How many log rows a reader was still behind after each page."),
 		counts.Pages, float64(counts.LagSum), counts.PagesWithin)
 	out.gauge(describe("notes", "Notes that exist."), int64(counts.Notes))
+	out.gauge(describe("unindexed_notes", "Notes that wait for the search index."), int64(s.hub.Unindexed()))
 	out.gauge(describe("log_head", "The position of the newest log row that this node has."), s.hub.Head().Position)
 
 	oldest, err := s.store.Reader(s.ctx).Oldest()
