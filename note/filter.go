@@ -1,6 +1,9 @@
 package note
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Filter selects notes, as a caller wrote it.
 type Filter struct {
@@ -17,6 +20,11 @@ func TopicFolder(topic string) string { return "topics/" + topic + "/" }
 type Matcher struct {
 	include, exclude, topics Globs
 	types                    []string
+}
+
+// Inside returns the Matcher for a folder, given with its closing slash or as "" for the top.
+func Inside(folder string) *Matcher {
+	return &Matcher{include: Globs{{literal: folder, subtree: true, forms: []string{"**"}}}}
 }
 
 // Compile checks the filter.
@@ -62,6 +70,19 @@ func (m *Matcher) Match(s *State) bool {
 
 // Types returns the types of which a note must have one, or none for any.
 func (m *Matcher) Types() []string { return m.types }
+
+// Depth returns the most slashes that a path which passes can have.
+func (m *Matcher) Depth() int {
+	if len(m.include) == 0 {
+		return math.MaxInt
+	}
+	return m.include.Depth()
+}
+
+// FillsReach reports whether every state within Reach passes.
+func (m *Matcher) FillsReach() bool {
+	return len(m.exclude)+len(m.topics)+len(m.types) == 0 && !slices.ContainsFunc(m.include, func(glob Glob) bool { return !glob.subtree })
+}
 
 // Reach bounds what the filter passes.
 func (m *Matcher) Reach() Reach {

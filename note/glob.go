@@ -1,6 +1,7 @@
 package note
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ const globSyntax = `*?[]{}\`
 type Glob struct {
 	pattern string
 	literal string   // what every match starts with
+	ending  string   // what every match ends with
 	subtree bool     // the pattern is literal + "**"
 	forms   []string // what it stands for, without braces
 }
@@ -47,7 +49,9 @@ func TrustedGlob(pattern string) Glob {
 	}
 	literal := pattern[:end]
 	atFolder := literal == "" || strings.HasSuffix(literal, "/")
-	return Glob{pattern: pattern, literal: literal, subtree: atFolder && pattern[end:] == "**", forms: globForms(pattern)}
+	// Without its slashes, which "**/" need not match.
+	ending := strings.TrimLeft(pattern[strings.LastIndexAny(pattern, globSyntax)+1:], "/")
+	return Glob{pattern: pattern, literal: literal, ending: ending, subtree: atFolder && pattern[end:] == "**", forms: globForms(pattern)}
 }
 
 // EscapeGlob returns the pattern that matches just this path.
@@ -72,7 +76,7 @@ func (g Glob) Folder() string {
 
 // Match reports whether the path matches.
 func (g *Glob) Match(path string) bool {
-	return strings.HasPrefix(path, g.literal) &&
+	return strings.HasPrefix(path, g.literal) && strings.HasSuffix(path, g.ending) &&
 		(g.subtree || slices.ContainsFunc(g.forms, func(form string) bool { return doublestar.MatchUnvalidated(form, path) }))
 }
 
@@ -112,6 +116,20 @@ func (gs Globs) Patterns() []string {
 		patterns[i] = glob.pattern
 	}
 	return patterns
+}
+
+// Depth returns the most slashes that a match can have.
+func (gs Globs) Depth() (most int) {
+	for _, glob := range gs {
+		for _, form := range glob.forms {
+			if strings.Contains(form, "**") {
+				return math.MaxInt
+			}
+			// A class may match a slash too.
+			most = max(most, strings.Count(form, "/")+strings.Count(form, "["))
+		}
+	}
+	return most
 }
 
 // Reach returns the folders outside which nothing matches.

@@ -89,10 +89,14 @@ func FuzzEscapeGlob(f *testing.F) {
 func FuzzGlobStaysInReach(f *testing.F) {
 	f.Add("a/{b,c/**}", "a/c/d.md")
 	f.Add(`a\/[!]b]*`, "a/c")
+	f.Add("a[+-9]b", "a/b")
 	f.Fuzz(func(t *testing.T, pattern, path string) {
 		globs, err := note.ParseGlobs([]string{pattern}, limits)
 		if err == nil && globs.Match(path) && !inReach(globs.Reach(), &note.State{Path: path}) {
 			t.Fatalf("%q matches %q outside %v", pattern, path, globs.Reach())
+		}
+		if err == nil && globs.Match(path) && strings.Count(path, "/") > globs.Depth() {
+			t.Fatalf("%q matches %q below its depth of %d", pattern, path, globs.Depth())
 		}
 	})
 }

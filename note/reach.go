@@ -3,6 +3,7 @@ package note
 import (
 	"iter"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -40,6 +41,24 @@ func (r Reach) Narrower(other Reach) Reach {
 	}
 	return r
 }
+
+// Folders returns a reach that holds this one and has only folders: in the order
+// of their paths, and none inside another.
+func (r Reach) Folders() Reach {
+	if slices.ContainsFunc(r, func(key Key) bool { return key.Kind != FolderKey }) {
+		return Everywhere()
+	}
+	var folders Reach
+	for _, key := range slices.SortedFunc(slices.Values(r), func(a, b Key) int { return strings.Compare(a.Name, b.Name) }) {
+		if len(folders) == 0 || !strings.HasPrefix(key.Name, folders[len(folders)-1].Name) {
+			folders = append(folders, key)
+		}
+	}
+	return folders
+}
+
+// IsEverywhere reports whether the reach rules nothing out.
+func (r Reach) IsEverywhere() bool { return slices.Contains(r, Key{Kind: FolderKey}) }
 
 // depth is how far down its widest key lies. A label counts as a top folder.
 func (r Reach) depth() int {

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"iter"
+	"math"
+	"sort"
 	"strings"
 
 	"github.com/tidwall/btree"
@@ -39,6 +41,45 @@ func (v *View) Under(prefix, from string) iter.Seq[*note.Entry] {
 			return strings.HasPrefix(entry.Path, prefix) && yield(entry)
 		})
 	}
+}
+
+// Shallow is Under for the paths that have at most so many slashes. It jumps over
+// the folders below that.
+func (v *View) Shallow(prefix, from string, depth int) iter.Seq[*note.Entry] {
+	if depth == math.MaxInt {
+		return v.Under(prefix, from)
+	}
+	// A jump costs about as much as this many steps.
+	const patience = 16
+	return func(yield func(*note.Entry) bool) {
+		for from, jumped := from, true; jumped; {
+			jumped = false
+			passed := 0
+			for entry := range v.Under(prefix, from) {
+				if strings.Count(entry.Path, "/") <= depth {
+					if !yield(entry) {
+						return
+					}
+				} else if passed++; passed == patience {
+					from, jumped = After(strings.Join(strings.Split(entry.Path, "/")[:depth+1], "/")+"/"), true
+					break
+				}
+			}
+		}
+	}
+}
+
+// After returns the least text that sorts after every path in a folder.
+func After(folder string) string { return folder + "\xff" }
+
+// CountUnder counts the notes in a folder, at any depth, without visiting them.
+func (v *View) CountUnder(folder string) int { return v.rank(After(folder)) - v.rank(folder) }
+
+func (v *View) rank(path string) int {
+	return sort.Search(v.Len(), func(i int) bool {
+		entry, _ := v.byPath.GetAt(i)
+		return entry.Path >= path
+	})
 }
 
 // OldestFirst yields the notes from this version up.

@@ -1,10 +1,8 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/note"
@@ -46,9 +44,9 @@ func (h *Hub) Relist(ctx context.Context, session *auth.Session, query ListQuery
 // applyTo returns the notes that now come no later than the end of a former page,
 // in order, and the count of all.
 func (n *netChanges) applyTo(former *List, order note.Order) (leading []*note.Entry, total int) {
-	compare := func(a, b *note.Entry) int { return strings.Compare(a.Path, b.Path) }
+	compare := comparePaths
 	if order == note.Newest {
-		compare = func(a, b *note.Entry) int { return cmp.Compare(b.Version, a.Version) }
+		compare = compareNewest
 	}
 	leading = slices.DeleteFunc(slices.Clone(former.Notes), func(entry *note.Entry) bool { return n.byNote[entry.NoteID] != nil })
 	total = former.TotalCount()
