@@ -10,7 +10,7 @@ const withoutInlinedFonts: Plugin = {
   transform: (code, id) => (id.endsWith("graphiql/dist/style.css") ? code.replace(/@font-face\s*{[^}]*}/g, "") : null),
 };
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   plugins: [withoutInlinedFonts],
   resolve: { alias: { "@notewire/client": fileURLToPath(new URL("client/src/index.ts", import.meta.url)) } },
   html: { cspNonce: "CSP_NONCE" },
@@ -40,11 +40,11 @@ export default defineConfig({
     proxy: Object.fromEntries(["/graphql", "/peer", "/signin", "/signout"].map((path) => [path, { target: hub }])),
   },
   test: {
-    include: ["test/**/*.test.ts"],
+    include: [mode === "timing" ? "test/timing.ts" : "test/**/*.test.ts"],
     globalSetup: "test/rig/setup.ts",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },
     maxWorkers: 2,
   },
-});
+}));

@@ -1,7 +1,7 @@
 import { Client } from "@notewire/client";
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { inject, onTestFinished, vi } from "vitest";
 
@@ -22,6 +22,14 @@ export class Hub {
     onTestFinished(() => hub.stop());
     await hub.serve();
     if (Object.keys(notes).length) await hub.write(notes);
+    return hub;
+  }
+
+  static async startOnCopyOf(data: string): Promise<Hub> {
+    const hub = new Hub([]);
+    onTestFinished(() => hub.stop());
+    cpSync(data, hub.data, { recursive: true });
+    await hub.serve();
     return hub;
   }
 
