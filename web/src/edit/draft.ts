@@ -8,14 +8,14 @@ export interface Draft {
 }
 
 const storeRestMs = 300;
+const keyPrefix = "draft ";
 
 // Drafts outlive their view in memory, and a reload in sessionStorage.
-const drafts = new Map<string, Draft>();
-
-function load(key: string): Draft | undefined {
-  const stored = sessionStorage.getItem(key);
-  return drafts.get(key) ?? (stored ? (JSON.parse(stored) as Draft) : undefined);
-}
+const drafts = new Map(
+  Object.entries<string>(sessionStorage)
+    .filter(([key]) => key.startsWith(keyPrefix))
+    .map(([key, stored]) => [key, JSON.parse(stored) as Draft]),
+);
 
 function store() {
   for (const [key, draft] of drafts) {
@@ -36,8 +36,8 @@ addEventListener("beforeunload", (event) => {
 /** This tab's unsaved text for a path. `current` reads it after a wait; `moveTo` takes it along to a new path. */
 export function useDraft(path: string) {
   const { id } = useViewer();
-  const keyOf = (at: string) => JSON.stringify(["draft", id, at]);
-  const [draft, setDraft] = useState(() => load(keyOf(path)));
+  const keyOf = (at: string) => keyPrefix + JSON.stringify([id, at]);
+  const [draft, setDraft] = useState(drafts.get(keyOf(path)));
   useEffect(() => {
     const timer = setTimeout(store, storeRestMs);
     return () => clearTimeout(timer);
@@ -51,7 +51,7 @@ export function useDraft(path: string) {
     }
     setDraft(next);
   };
-  const current = () => load(keyOf(path));
+  const current = () => drafts.get(keyOf(path));
   const moveTo = (to: string) => {
     if (draft) drafts.set(keyOf(to), draft);
     keep(undefined);
