@@ -9,6 +9,7 @@ export interface Fire {
   id: string;
   at: string;
   watchName: string;
+  owner: string;
   kb: string | null;
   status: string;
   reason: string | null;
@@ -20,7 +21,7 @@ export interface Fire {
 
 /** The selection that gives a `Fire`. */
 export const fireFields =
-  "id at watchName kb status reason nextAttemptAt changes { event path previousPath actor } truncated reset";
+  "id at watchName owner kb status reason nextAttemptAt changes { event path previousPath actor } truncated reset";
 
 const fewChanges = 5;
 

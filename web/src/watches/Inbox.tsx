@@ -7,6 +7,7 @@ import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { useViewer } from "../viewer";
 import { type Fire, FireCard, fireFields } from "./FireCard";
+import { MutedSenders, Sender } from "./muting";
 
 const INBOX = `query Inbox { inbox { ${fireFields} } }`;
 const INBOX_IDS = `query InboxIds { inbox { id } }`;
@@ -48,7 +49,7 @@ export function UnreadCount() {
 
 /** What watches have reported to the caller. */
 export function InboxView() {
-  const { id: viewerId } = useViewer();
+  const { id: viewerId, name } = useViewer();
   const [seen] = useState(() => seenBy(viewerId));
   const query = usePolled<{ inbox: Fire[] }>(INBOX);
   const shown = query.data?.inbox.map(({ id }) => id).join(" ");
@@ -57,7 +58,7 @@ export function InboxView() {
     if (shown) localStorage.setItem(seenKey(viewerId), shown);
   }, [viewerId, shown]);
   return (
-    <Page title="Inbox" lead="What your watches have reported.">
+    <Page title="Inbox" lead="What watches have reported to you.">
       <Loaded query={query}>
         {({ inbox }) =>
           inbox.length ? (
@@ -68,6 +69,7 @@ export function InboxView() {
                     <bdi>{fire.watchName}</bdi>
                   </h2>
                   {!seen.includes(fire.id) && <span className="chip accent">new</span>}
+                  {fire.owner !== name && <Sender name={fire.owner} />}
                 </FireCard>
               ))}
             </ol>
@@ -81,6 +83,7 @@ export function InboxView() {
           )
         }
       </Loaded>
+      <MutedSenders />
     </Page>
   );
 }

@@ -27,3 +27,17 @@ browserTest("a watch made in the app reports to the open inbox, and can be pause
   await submit(row, "Delete", {}, "Delete");
   await sees(inbox, "Nothing yet");
 });
+
+browserTest("another's fires name their sender, who can be muted and unmuted", async () => {
+  const hub = await Hub.start();
+  await hub.mutate(`createUser(name: "ada", access: {read: ["**"]}) { name }`);
+  await hub.mutate(`createWatch(watch: {name: "News", debounceSeconds: 1, users: ["ada"]}) { id }`);
+  await hub.write({ "One.md": "" });
+  const page = await signedIn(hub, "/inbox", { user: "ada" });
+  await sees(page.locator(".fire"), "from admin.key");
+
+  await submit(page.locator(".fire"), "Mute", {}, "Mute");
+  await sees(page, "Nothing yet");
+  await press(page, "Unmute admin.key");
+  await sees(page.locator(".fire"), "News");
+});
