@@ -1,5 +1,5 @@
 import { Compass } from "lucide-react";
-import { Suspense, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { AdminView } from "./admin/AdminView";
 import { BoardView } from "./board/BoardView";
 import { EditView } from "./edit/EditView";
@@ -16,7 +16,7 @@ import { Brand, Header } from "./shell/Header";
 import { Sidebar } from "./shell/Sidebar";
 import { FailedLink, SignIn } from "./shell/SignIn";
 import { Title } from "./ui/Page";
-import { Empty, Loaded, Loading } from "./ui/states";
+import { Empty, Loaded } from "./ui/states";
 import { isLockedOut, useViewerQuery, type Viewer, ViewerContext } from "./viewer";
 import { InboxView } from "./watches/Inbox";
 import { WatchesView } from "./watches/WatchesView";
@@ -84,9 +84,7 @@ function Shell({ viewer, route }: { viewer: Viewer; route: Route }) {
         <main id="content" ref={main} tabIndex={-1}>
           {route.params.get("signin") === "failed" && viewer.class === "ANONYMOUS" && <FailedLink />}
           <Boundary key={place}>
-            <Suspense fallback={<Loading />}>
-              <View route={route} />
-            </Suspense>
+            <View route={route} />
           </Boundary>
         </main>
       </div>

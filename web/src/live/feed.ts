@@ -22,12 +22,22 @@ type Message =
   { page: ChangePage; after?: string } | { status: FeedState["status"]; problem?: string; cursor?: string };
 
 const mostRecent = 100;
+const drawRestMs = 50;
 const refusedRestMs = 10_000;
 const idle: FeedState = { status: "connecting", recent: [] };
 
 const states = new Map<string | undefined, FeedState>();
 const events = new EventTarget();
 let heardCount = 0;
+let announcing: ReturnType<typeof setTimeout> | undefined;
+
+// Drawing each page of a burst would keep the tab too busy to read the answers that it waits for.
+function announce() {
+  announcing ??= setTimeout(() => {
+    announcing = undefined;
+    events.dispatchEvent(new Event("state"));
+  }, drawRestMs);
+}
 
 function remember(recent: Heard[], page: ChangePage): Heard[] {
   // What left the reader's view leaves the list too, but for the line that says so.
@@ -59,7 +69,7 @@ function open(viewerId: string, kb?: string): () => void {
       state = { ...state, status: message.status, problem: message.problem };
     }
     states.set(kb, state);
-    events.dispatchEvent(new Event("state"));
+    announce();
   };
 
   const lead = async (post: (message: Message) => void, signal: AbortSignal) => {

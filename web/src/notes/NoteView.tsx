@@ -1,6 +1,5 @@
 import type { Note } from "@notewire/client";
 import { Globe, Server, ShieldCheck, TriangleAlert, User } from "lucide-react";
-import { useState } from "react";
 import { useLive, usePolled } from "../hub";
 import { useMove } from "../live/feed";
 import { href, noteHref } from "../paths";
@@ -10,6 +9,7 @@ import { Loaded, sentence } from "../ui/states";
 import { Time } from "../ui/Time";
 import { useViewer } from "../viewer";
 import { ActivityList } from "./Activity";
+import { Backlinks } from "./Backlinks";
 import { directionOf } from "./direction";
 import { showValue } from "./fields";
 import { NoNote, NoteToolbar } from "./NoteToolbar";
@@ -21,46 +21,10 @@ type Shown = Pick<Note, "title" | "html" | "hash" | "updatedAt" | "type" | "subg
 const NOTE = `query Note($path: String!, $kb: String, $local: Boolean!) {
   note(path: $path, kb: $kb) { title html hash updatedAt actor @include(if: $local) type subgraphs fields warnings }
 }`;
-const BACKLINKS = `query Backlinks($path: String!, $kb: String) { note(path: $path, kb: $kb) { backlinks { path title } } }`;
 const READERS = `query Readers($path: String!) { readers(path: $path) { class name reason } }`;
 
-const fewBacklinks = 12;
 const shownElsewhere = ["title", "type", "subgraph", "subgraphs"];
 const readerIcons = { ADMIN: ShieldCheck, USER: User, PEER: Server, ANONYMOUS: Globe };
-
-function Backlinks({ path, kb }: { path: string; kb?: string }) {
-  const [limit, setLimit] = useState(fewBacklinks);
-  const query = useLive<{ note: { backlinks: Pick<Note, "path" | "title">[] } | null }>(BACKLINKS, { path, kb });
-  return (
-    <section>
-      <h2>Linked from</h2>
-      <Loaded query={query}>
-        {({ note }) =>
-          note?.backlinks.length ? (
-            <ul className="backlinks">
-              {note.backlinks.slice(0, limit).map((from) => (
-                <li key={from.path}>
-                  <a href={noteHref(from.path, kb)} title={from.path}>
-                    <bdi>{from.title}</bdi>
-                  </a>
-                </li>
-              ))}
-              {note.backlinks.length > limit && (
-                <li>
-                  <button className="more" onClick={() => setLimit(limit + 200)}>
-                    Show more of {note.backlinks.length.toLocaleString("en")}
-                  </button>
-                </li>
-              )}
-            </ul>
-          ) : (
-            <p className="muted">No note links here.</p>
-          )
-        }
-      </Loaded>
-    </section>
-  );
-}
 
 function Readers({ path }: { path: string }) {
   const query = usePolled<{ readers: { class: keyof typeof readerIcons; name: string | null; reason: string }[] }>(
@@ -176,7 +140,7 @@ export function NoteView({ path, kb }: { path: string; kb?: string }) {
                 <Backlinks path={path} kb={kb} />
                 {admin && !kb && <Readers path={path} />}
                 <section>
-                  <h2>Latest activity</h2>
+                  <h2>Lately, in all notes</h2>
                   <ActivityList kb={kb} limit={5} />
                 </section>
               </aside>

@@ -41,6 +41,17 @@ browserTest("links, backlinks, the tree and search lead to notes with odd names"
   expect(page.url()).toBe(`${hub.url}/search?q=quokka`);
 });
 
+browserTest("many backlinks come a part at a time, and like titles show their folders", async () => {
+  const folders = Array.from({ length: 14 }, (_, index) => `team ${index + 10}`);
+  const hub = await Hub.start({ "Hub.md": "", ...Object.fromEntries(folders.map((at) => [`${at}/A.md`, "[[Hub]]"])) });
+  const page = await signedIn(hub, "/n/Hub.md");
+  const items = () => page.locator(".backlinks li").allTextContents();
+  const expected = folders.map((at) => `A ${at}`);
+  await expect.poll(items).toEqual([...expected.slice(0, 12), "Show more"]);
+  await press(page, "Show more");
+  await expect.poll(items).toEqual(expected);
+});
+
 browserTest("a note is created, moved, restored and hidden", async () => {
   const hub = await Hub.start({ "Taken.md": "Keep me" });
   const page = await signedIn(hub, "/new");
@@ -105,6 +116,21 @@ browserTest("a conflict shows both texts and loses neither", async () => {
   await page.waitForURL(/copy/);
   await sees(page.getByRole("article"), "My ending");
   expect(await hub.content("Plan.md")).toBe(`${combined}Their ending`);
+});
+
+browserTest("closing a tab with unsaved text asks first, after a reload too", async () => {
+  const hub = await Hub.start({ "Plan.md": "Start" });
+  const page = await signedIn(hub, "/edit/Plan.md");
+  let asked = 0;
+  page.on("dialog", (dialog) => {
+    asked++;
+    void dialog.accept();
+  });
+  await typeAtEnd(page, " and more");
+  await page.reload();
+  await page.getByText("Start and more").click();
+  await page.close({ runBeforeUnload: true });
+  await expect.poll(() => asked).toBe(2);
 });
 
 browserTest("script in a title, path or body stays text", async () => {

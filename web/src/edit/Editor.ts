@@ -1,4 +1,0 @@
-import { lazy } from "react";
-
-/** The markdown editor. It is larger than the rest of the app, so it loads when first shown. */
-export const Editor = lazy(() => import("./CodeMirror"));
