@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -20,13 +21,13 @@ type backupCommand struct {
 
 func (c *backupCommand) Run(ctx context.Context) error {
 	dir := datadir.Dir(c.Data)
-	switch {
+	switch err := dir.CheckSQLite(); {
 	case c.File == "-":
 		return usagef("a backup cannot go to standard output; name a new file")
-	case dir.OnPostgres():
-		return fmt.Errorf("the hub of the data folder %s is kept in PostgreSQL; back it up with: pg_dump --format=custom --file FILE URL", dir)
-	case !dir.OnSQLite():
-		return fmt.Errorf("the data folder %s holds no hub; name the right one with --data, or use pg_dump for a hub on PostgreSQL", dir)
+	case errors.Is(err, datadir.ErrOnPostgres):
+		return fmt.Errorf("%w; back it up with: pg_dump --format=custom --file FILE URL", err)
+	case err != nil:
+		return err
 	}
 	progress("Backing up")
 	if err := store.Backup(ctx, dir.Database(), c.File); err != nil {

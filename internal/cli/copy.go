@@ -22,11 +22,8 @@ type copyCommand struct {
 
 func (c *copyCommand) Run(ctx context.Context) (err error) {
 	dir := datadir.Dir(c.Data)
-	if dir.OnPostgres() {
-		return fmt.Errorf("nothing to copy: %w", dir.CheckDatabase(false))
-	}
-	if !dir.OnSQLite() {
-		return fmt.Errorf("the data folder %s holds no hub; name the right one with --data", dir)
+	if err := dir.CheckSQLite(); err != nil {
+		return fmt.Errorf("nothing to copy: %w", err)
 	}
 	release, err := dir.Hold()
 	if err != nil {

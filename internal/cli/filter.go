@@ -24,7 +24,7 @@ func (f FilterFlags) Filter() note.Filter {
 // would match none of that, and a wait for it would never end.
 func withFolders(patterns []string) (globs []string) {
 	for _, pattern := range patterns {
-		switch {
+		switch pattern = strings.TrimPrefix(pattern, "./"); {
 		case strings.HasSuffix(pattern, "/"):
 			globs = append(globs, pattern+"**")
 		case looksLikeFolder(pattern):

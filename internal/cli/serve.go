@@ -121,12 +121,13 @@ func (c *serveCommand) check() error {
 	if c.Heartbeat <= 0 {
 		return usagef("--heartbeat must be more than 0")
 	}
-	if c.Vault != "" {
-		if err := folder.Check(c.Vault); err != nil {
-			return err
-		}
+	if err := c.Check(); err != nil {
+		return usageError{err}
 	}
-	return c.Check()
+	if c.Vault != "" {
+		return folder.Check(c.Vault)
+	}
+	return nil
 }
 
 func (c *serveCommand) greet(server *Server) {

@@ -31,12 +31,12 @@ func (d Dir) file(name string) string { return filepath.Join(string(d), name) }
 // Hold creates the folder and keeps other servers out of it until release.
 func (d Dir) Hold() (release func() error, err error) {
 	if err := os.MkdirAll(string(d), 0o700); err != nil {
-		return nil, fmt.Errorf("create the data folder: %w", err)
+		return nil, fmt.Errorf("cannot create the data folder (%w); choose another with --data", err)
 	}
 	lock := flock.New(d.file("hub.lock"))
 	held, err := lock.TryLock()
 	if err != nil {
-		return nil, fmt.Errorf("lock the data folder: %w", err)
+		return nil, fmt.Errorf("cannot lock the data folder (%w); check its permissions, or choose another with --data", err)
 	}
 	if !held {
 		return nil, fmt.Errorf("another hub is already running on the data folder %s; stop it, or choose another --data", d)
