@@ -168,13 +168,14 @@ func (s *syncer) holds(name string, expected digest) bool {
 }
 
 // overwrite swaps a file out, and only then makes sure that it may go: no look
-// beforehand can rule out a save in between.
+// beforehand can rule out a save in between, and what is written to a file that is
+// still open would go with it.
 func (s *syncer) overwrite(a arrival, r *record) error {
 	swapped, err := s.disk.replace(a.draft)
 	if !swapped {
 		return err
 	}
-	if s.holds(a.temporary, r.file) {
+	if !s.disk.staysOpen(a.temporary) && s.holds(a.temporary, r.file) {
 		_ = s.disk.remove(a.temporary) // else the next scan clears it away
 	} else if err := s.keepCopy(a.path, a.temporary, a.name); err != nil {
 		s.recoverLeftover(a.temporary)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -253,4 +254,20 @@ func TestAnEditDoesNotLandInAnotherNoteOfTheSameTemplate(t *testing.T) {
 	hub.Admin.Write(t, hubtest.Hide("private/diary.md"), hubtest.Upsert("shared/minutes.md", "# Today"))
 	v.syncs("downloaded shared/minutes.md, uploaded private/diary.md")
 	hubHolds(t, hub, files{"private/diary.md": "# Today: a secret", "shared/minutes.md": "# Today"})
+}
+
+func TestWhatIsAppendedToAnOpenFileIsKept(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("this system does not tell whether a file is open")
+	}
+	hub, v := start(t, files{"log.md": "one\n"})
+	v.sync()
+	log, err := os.OpenFile(v.path("log.md"), os.O_WRONLY|os.O_APPEND, 0)
+	v.must(err)
+	hub.Admin.Put(t, "log.md", "theirs")
+	v.sync()
+	_, err = log.WriteString("two\n")
+	v.must(errors.Join(err, log.Close()))
+	v.sync()
+	hubHolds(t, hub, files{"log.md": "theirs", v.conflictCopy(): "one\ntwo\n"})
 }

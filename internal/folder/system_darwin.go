@@ -17,6 +17,9 @@ func (d *dir) stat(base string) (status, error) {
 	return status{found, kindOf(raw.Mode)}, nil
 }
 
+// hasWriter cannot tell on macOS.
+func (*dir) hasWriter(string) bool { return false }
+
 const (
 	renameExchange  = unix.RENAME_SWAP
 	renameNoReplace = unix.RENAME_EXCL

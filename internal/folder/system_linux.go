@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"errors"
 	"io/fs"
 
 	"golang.org/x/sys/unix"
@@ -21,6 +22,18 @@ func (d *dir) stat(base string) (status, error) {
 		found.born = nanos(raw.Btime)
 	}
 	return status{found, kindOf(raw.Mode)}, nil
+}
+
+// hasWriter reports whether some program has a file open for writing: the system
+// then refuses a lease on it. It tells only the file's owner.
+func (d *dir) hasWriter(base string) bool {
+	file, err := d.root.Open(base)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // which ends the lease
+	_, err = unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
+	return errors.Is(err, unix.EAGAIN)
 }
 
 const (

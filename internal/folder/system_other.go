@@ -27,6 +27,8 @@ func (d *dir) stat(base string) (status, error) {
 
 func (*dir) exchange(string, string) error { return errors.ErrUnsupported }
 
+func (*dir) hasWriter(string) bool { return false }
+
 func (*dir) renameIfFree(string, *dir, string) error { return errors.ErrUnsupported }
 
 // flush does nothing, as Windows cannot sync a folder.

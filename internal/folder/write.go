@@ -21,6 +21,7 @@ const (
 	temporarySuffix = ".tmp"
 	// draftsAtOnce bounds the files that are open together.
 	draftsAtOnce = 64
+	longestSave  = 250 * time.Millisecond
 	// Flushes that run together share the file system's commit.
 	parallelFlushes = 32
 )
@@ -133,6 +134,18 @@ func (d *disk) stampOf(next *draft) stamp {
 		return stamp{}
 	}
 	return found.stamp
+}
+
+// staysOpen reports whether a program keeps a file open for writing, for longer
+// than a save takes.
+func (d *disk) staysOpen(name string) bool {
+	in, base, err := d.parent(name)
+	for began := time.Now(); err == nil && in.hasWriter(base); time.Sleep(time.Millisecond) {
+		if time.Since(began) > longestSave {
+			return true
+		}
+	}
+	return false
 }
 
 func (d *disk) remove(name string) error {
