@@ -60,6 +60,7 @@ func TestLinksResolveAmongReadableNotes(t *testing.T) {
 	expectLinks(t, ada, "open/a/From.md", "{open/b/Todo.md}", "")
 	expectLinks(t, ada, "open/b/Todo.md", "", "{open/a/From.md}")
 
+	awaitIndex(t, hub)
 	hub.Admin.Write(t, hubtest.Move("Todo.md", "Done.md"))
 	expectLinks(t, hub.Admin, "Done.md", "", "")
 	expectLinks(t, hub.Admin, "open/b/Todo.md", "", "{open/a/From.md}")

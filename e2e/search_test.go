@@ -42,6 +42,12 @@ func expectFound(t *testing.T, what string, hits []foundNote, want string) {
 	}
 }
 
+// awaitIndex waits until searches are answered by the index, and not from the notes' text.
+func awaitIndex(t *testing.T, hub *hubtest.Hub) {
+	t.Helper()
+	hub.AwaitMetric(t, "notewire_unindexed_notes", 0)
+}
+
 func TestSearchTakesWhateverIsTyped(t *testing.T) {
 	t.Parallel()
 	hub := hubtest.Start(t)
@@ -51,6 +57,7 @@ func TestSearchTakesWhateverIsTyped(t *testing.T) {
 		hubtest.Upsert("c.md", "Plain C at the café\x00"),
 		hubtest.Upsert("Café.md", "A place."),
 	)
+	awaitIndex(t, hub)
 	for _, c := range [][2]string{
 		{"数据", "zh.md"}, {"据数", ""}, {"db", "code.md"}, {"C++", "code.md"}, {"what?", "code.md"}, {"cafe", "Café.md c.md"},
 		{`"`, ""}, {"'", ""}, {"", ""}, {`\`, ""}, {"db\x00", "code.md"}, {`"db`, "code.md"}, {"NEAR(db", "code.md"}, {"db:* & !", "code.md"},
@@ -109,6 +116,10 @@ func TestSearchDuringEdits(t *testing.T) {
 	t.Run("two nodes", func(t *testing.T) {
 		nodes := hubtest.StartNodes(t, pgtest.New(t), 2)
 		editWhileSearching(t, nodes[0].Admin, nodes[1].Admin, nodes[0].Admin, nodes[1].Admin)
+		for _, node := range nodes {
+			awaitIndex(t, node)
+			expectFound(t, "steady", searchFor(t, node.Admin, "steady"), "busy.md")
+		}
 	})
 }
 
@@ -130,8 +141,11 @@ func TestClosedNotesChangeNothingInASearch(t *testing.T) {
 	hub.Admin.Write(t, open...)
 	before := ask()
 	hub.Admin.Write(t, closed...)
-	if after := ask(); len(after[0]) != 20 || len(after[3]) != 5 || !reflect.DeepEqual(before, after) {
-		t.Errorf("before the closed notes:\n%v\nafter:\n%v", before, after)
+	for range 2 {
+		if after := ask(); len(after[0]) != 20 || len(after[3]) != 5 || !reflect.DeepEqual(before, after) {
+			t.Errorf("before the closed notes:\n%v\nafter:\n%v", before, after)
+		}
+		awaitIndex(t, hub)
 	}
 	hub.SetUserAccess(t, "ada", access{Read: []string{"closed/garden 7.md"}})
 	if hits := searchFor(t, ada, "garden"); len(hits) != 1 || hits[0].Note.Path != "closed/garden 7.md" {

@@ -138,6 +138,7 @@ func (h *Hub) RunIndex(ctx context.Context) {
 	defer ticker.Stop()
 	var sweeper sweeper
 	failing := false
+	_ = h.learnIndexPosition(ctx) // fillIndex tries again, and reports a failure.
 	for tick, before := 1, h.Head().Position; ; tick++ {
 		select {
 		case <-ctx.Done():

@@ -3,6 +3,7 @@ package markdown
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
@@ -17,14 +18,16 @@ type calloutMarker struct {
 	kind, fold string
 }
 
-var calloutSyntax = regexp.MustCompile(`^\[!([\pL\pM\pN_-]{1,50})(?:\|[^\]]*)?\]([+-]?)[ \t]*`)
+var calloutSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\[!([\pL\pM\pN_-]{1,50})(?:\|[^\]]*)?\]([+-]?)[ \t]*`)
+})
 
 func parseCalloutMarker(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	if parent.HasChildren() || !ast.IsParagraph(parent) || parent.PreviousSibling() != nil || parent.Parent().Kind() != ast.KindBlockquote {
 		return nil
 	}
 	line, _ := block.PeekLine()
-	match := calloutSyntax.FindSubmatch(line)
+	match := calloutSyntax().FindSubmatch(line)
 	if match == nil {
 		return nil
 	}

@@ -23,8 +23,11 @@ func parseCommentMarker(_ ast.Node, block text.Reader, _ parser.Context) ast.Nod
 
 // dropComments removes all that lies between two markers. A last marker without
 // a partner stays as text.
-func dropComments(root ast.Node) {
-	markers := all[*commentMarker](root)
+func (d document) dropComments() {
+	if !bytes.Contains(d.source, []byte("%%")) {
+		return
+	}
+	markers := all[*commentMarker](d.root)
 	if len(markers)%2 == 1 {
 		replace(markers[len(markers)-1], literal("%%"))
 	}
@@ -53,5 +56,5 @@ func dropComments(root ast.Node) {
 			}
 		}
 	}
-	sweep(root)
+	sweep(d.root)
 }

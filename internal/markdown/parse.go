@@ -68,8 +68,10 @@ func parse(body string) (doc document, ok bool) {
 	work, pc := newBudget(len(body)), parser.NewContext()
 	pc.Set(budgetKey, work)
 	doc.root = engine.Parser().Parse(meteredReader{text.NewReader(doc.source), work}, parser.WithContext(pc))
-	work.chargeAddresses(doc.root)
-	dropComments(doc.root)
+	if len(pc.References()) > 0 {
+		work.chargeAddresses(doc.root)
+	}
+	doc.dropComments()
 	return doc, true
 }
 

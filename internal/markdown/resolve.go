@@ -56,8 +56,10 @@ func (r *Resolver) Resolve(from string, link Link) *note.Entry {
 		return beside
 	case link.Relative && beside != nil:
 		return beside
+	case r.exact[target] != nil || beside != nil:
+		return cmp.Or(r.exact[target], beside)
 	}
-	return cmp.Or(r.exact[target], beside, r.shortest(folder, target), r.shortest("", target))
+	return cmp.Or(r.shortest(folder, target), r.shortest("", target))
 }
 
 func (r *Resolver) load(name string) {

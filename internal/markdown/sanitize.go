@@ -2,15 +2,16 @@ package markdown
 
 import (
 	"regexp"
+	"sync"
 
 	"github.com/microcosm-cc/bluemonday"
 )
 
-var policy = newPolicy()
+var policy = sync.OnceValue(newPolicy)
 
 // Sanitize keeps only the HTML that a note may show: no script, style, form or
 // frame, and no id or class but Render's own. It leaves Render's output as it is.
-func Sanitize(html string) string { return policy.Sanitize(html) }
+func Sanitize(html string) string { return policy().Sanitize(html) }
 
 func newPolicy() *bluemonday.Policy {
 	only := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }
