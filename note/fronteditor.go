@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -96,7 +97,7 @@ func (e *frontEditor) replace(i int, value any) {
 }
 
 var (
-	plainText = regexp.MustCompile(`^[\pL\pN](?:[\pL\pM\pN ._/@+-]*[\pL\pM\pN._/])?$`)
+	plainText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN](?:[\pL\pM\pN ._/@+-]*[\pL\pM\pN._/])?$`) })
 	plainTime = regexp.MustCompile(`^\d{4}-\d\d-\d\dT[\d:.+-]+[\dZ]$`)
 	// Readers of YAML 1.1 take these words for true and false.
 	oldBoolean = regexp.MustCompile(`^(?i:y|n|yes|no|on|off)$`)
@@ -110,7 +111,7 @@ func inlineYAML(value any) string {
 		return "null"
 	case string:
 		tag := (&yaml.Node{Kind: yaml.ScalarNode, Value: value}).ShortTag()
-		if (tag == "!!str" || tag == "!!timestamp") && (plainText.MatchString(value) || plainTime.MatchString(value)) && !oldBoolean.MatchString(value) {
+		if (tag == "!!str" || tag == "!!timestamp") && (plainText().MatchString(value) || plainTime.MatchString(value)) && !oldBoolean.MatchString(value) {
 			return value
 		}
 		return strconv.Quote(value) // YAML has all of Go's escapes.

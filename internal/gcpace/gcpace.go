@@ -16,16 +16,26 @@ import (
 // A heap may grow by twice its size, up to this, and always by its size.
 const headroom = 96 << 20
 
+const mostPercent = 200
+
+// The other packages' init functions allocate about 5 MB, and a short command should
+// not spend a sixth of its time on collecting that. Having few imports, this one runs first.
+func init() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(mostPercent)
+	}
+}
+
 // Run adjusts the collector until ctx ends. It leaves one alone that GOGC has set.
 func Run(ctx context.Context) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for set := uint64(100); ; {
+	for set := uint64(mostPercent); ; {
 		metrics.Read(live)
 		// In steps, since each change stops the world.
-		if percent := min(max(100*headroom/(live[0].Value.Uint64()+1), 100), 200) / 25 * 25; percent != set {
+		if percent := min(max(100*headroom/(live[0].Value.Uint64()+1), 100), mostPercent) / 25 * 25; percent != set {
 			set = percent
 			debug.SetGCPercent(int(percent))
 		}
