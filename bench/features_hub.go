@@ -41,16 +41,20 @@ func (r *run) load(dir string, notes int, record func(name string, value float64
 	if err != nil {
 		return err
 	}
-	began := time.Now()
-	if _, err := h.runCommand("import", vault); err != nil {
-		return err
+	for _, step := range []struct {
+		name string
+		do   func() error
+	}{
+		{"load: import", func() error { _, err := h.runCommand("import", vault); return err }},
+		{"load: a search at once", func() error { _, err := h.runCommand("search", "quokka"); return err }},
+		{"load: the rest of the indexing", h.awaitIndex},
+	} {
+		began := time.Now()
+		if err := step.do(); err != nil {
+			return err
+		}
+		record(step.name, milliseconds(time.Since(began)))
 	}
-	record("load: import", milliseconds(time.Since(began)))
-	began = time.Now()
-	if _, err := h.runCommand("search", "quokka"); err != nil {
-		return err
-	}
-	record("load: the first search", milliseconds(time.Since(began)))
 	_, peak, err := resident(h.pid())
 	record("load: MB resident at the peak", peak/1e6)
 	if err := errors.Join(err, h.stop()); err != nil {

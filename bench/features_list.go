@@ -48,6 +48,7 @@ var features = []feature{
 	{name: "backlinks: one", want: "Contents", graphql: `{ note(path: "$home/Plan.md") { backlinks { path } } }`},
 	{name: "backlinks: a common name", want: "Contents", graphql: `{ note(path: "$home/README.md") { backlinks { path } } }`},
 	{name: "backlinks: 1 note in 20", want: "path", graphql: `{ note(path: "$home/Handbook.md") { backlinks { path } } }`},
+	{name: "backlinks: the first 12 of those", want: "path", graphql: `{ note(path: "$home/Handbook.md") { backlinks(first: 12) { path } } }`},
 	{name: "versions", want: "quokka", graphql: `{ note(path: "$home/Plan.md") { versions { at content } } }`},
 
 	{name: "list: 50", want: "title", graphql: `{ notes(first: 50) ` + listed + ` }`, cli: "ls -n 50", mcp: "list_notes {}"},

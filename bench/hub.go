@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A hub is a Notewire server. Its notes are written by a user with a write
@@ -104,6 +107,17 @@ func (h *hub) addKb(name string, provider *hub, glob string) error {
 	}
 	return h.call(h.key, `mutation($name: String!, $invite: String!) { addKb(name: $name, invite: $invite) { name } }`,
 		object{"name": name, "invite": made.InvitePeer.Invite}, nil)
+}
+
+// awaitIndex waits until the search index has every note.
+func (h *hub) awaitIndex() error {
+	for deadline := time.Now().Add(10 * patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		metrics, err := h.client.do(request{method: "GET", target: "/metrics", token: h.key})
+		if err != nil || bytes.Contains(metrics, []byte("\nnotewire_unindexed_notes 0\n")) {
+			return err
+		}
+	}
+	return errors.New("the search index does not catch up")
 }
 
 func (h *hub) write(n note) error { return h.store([]note{n}) }

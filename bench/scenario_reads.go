@@ -105,8 +105,8 @@ func (r *run) callRate(call func() error) (float64, error) {
 func (p *process) do(r request) ([]byte, error) { return p.client.do(r) }
 
 func (h *hub) lookups(token string) (all []lookup, err error) {
-	// A search waits for the index, which would otherwise be built during the reads.
-	if err := h.call(token, `{ search(query: "note", first: 1) { __typename } }`, nil, &struct{}{}); err != nil {
+	// Or the index would be built during the reads.
+	if err := h.awaitIndex(); err != nil {
 		return nil, err
 	}
 	var after *string

@@ -19,7 +19,8 @@ func init() {
 			{unit: "ms at p95 for a rare and a common word", lowerIsBetter: true},
 			{unit: "ms at p95 for similar notes", lowerIsBetter: true},
 			{unit: "ms for the commonest word, the first time", lowerIsBetter: true},
-			{unit: "notes/s indexed for the first search"},
+			{unit: "ms for a search before the notes are indexed", lowerIsBetter: true},
+			{unit: "notes/s indexed, from the start of that search"},
 			{unit: "MB resident at the peak", lowerIsBetter: true},
 		},
 		contenders: []contender{
@@ -65,7 +66,11 @@ func searchAmong(notes int) func(*run) ([]float64, error) {
 		if err := h.call(h.writer, `mutation($edits: [NoteEdit!]!) { updateNotes(edits: $edits) { cursor } }`, object{"edits": edits}, nil); err != nil {
 			return nil, err
 		}
-		indexing, err := r.timed(func() error { return h.search(h.writer, planted(0)) })
+		first, err := r.timed(func() error { return h.search(h.writer, planted(0)) })
+		if err != nil {
+			return nil, err
+		}
+		indexing, err := r.timed(h.awaitIndex)
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +96,7 @@ func searchAmong(notes int) func(*run) ([]float64, error) {
 			figures = append(figures, p95)
 		}
 		_, peak, err := resident(h.pid())
-		return append(figures, milliseconds(cold), float64(notes)/indexing.Seconds(), peak/1e6), err
+		return append(figures, milliseconds(cold), milliseconds(first), float64(notes)/(first+indexing).Seconds(), peak/1e6), err
 	}
 }
 
