@@ -31,7 +31,7 @@ const go = (page: Page, address: string) =>
 async function round(data: string, record: (name: string, value: number) => void) {
   const hub = await Hub.startOnCopyOf(data);
   const page = await newWindow({ baseURL: hub.url });
-  const time = async (name: string, act: () => Promise<unknown>, selector: string, text?: string) => {
+  const time = async (name: string, act: () => unknown, selector: string, text?: string) => {
     const began = performance.now();
     await act();
     await shown(page, selector, text);
@@ -70,6 +70,10 @@ async function round(data: string, record: (name: string, value: number) => void
   await typeAtEnd(page, " More.");
   await time("save", () => page.keyboard.press("ControlOrMeta+s"), ".page-head [role=status]", "Saved");
   await visit("admin: users", "/admin/users", ".records td");
+  const invited = await hub.mutate<{ invite: string }>(`invitePeer(name: "self", access: {read: ["**"]}) { invite }`);
+  await hub.mutate(`addKb(name: "self", invite: "${invited.invite}") { name }`);
+  await visit("a kb's note", `/n/${home}/Plan.md?kb=self`, ".prose p");
+  await time("  then its tree", () => null, ".tree [aria-current]");
   await visit("board of all tasks", "/board?type=task", ".column li");
   await page.locator(".column li a").first().focus();
   await time("move a card", () => page.keyboard.press("Shift+ArrowRight"), "p.unseen", "Moved");

@@ -29,9 +29,10 @@ const looks = {
 async function newest(kb: string | undefined, signal: AbortSignal): Promise<Happening[]> {
   if (kb)
     return (await kbNotes(kb))
-      .sort((a, b) => Date.parse(b.at ?? "") - Date.parse(a.at ?? ""))
+      .map((change) => ({ change, time: Date.parse(change.at ?? "") }))
+      .sort((a, b) => b.time - a.time)
       .slice(0, seedSize)
-      .map((change) => ({ ...change, event: "UPDATE", previousPath: null }));
+      .map(({ change }) => ({ ...change, event: "UPDATE", previousPath: null }));
   const { notes } = await hub.request<{ notes: { notes: Pick<Note, "path" | "versionId" | "updatedAt" | "actor">[] } }>(
     NEWEST,
     {},
