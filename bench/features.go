@@ -83,13 +83,21 @@ func timeFeatures() error {
 
 func (r *run) timeFeaturesAt(notes int, chosen *regexp.Regexp, table *featureTable) error {
 	record := func(name string, value float64) { table.add(name, 0, number(value)) }
+	samples, err := readSamples(*samplesFlag)
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	for _, sample := range samples {
+		text.WriteString(sample.Content)
+	}
 	dir := filepath.Join(cmp.Or(*keepFlag, scratch), strconv.Itoa(notes))
 	if _, err := os.Stat(filepath.Join(dir, "data")); err != nil {
-		if err := r.load(dir, notes, record); err != nil {
+		if err := r.load(dir, notes, samples, record); err != nil {
 			return err
 		}
 	}
-	h, err := r.startFeatureHub(dir, record)
+	h, err := r.startFeatureHub(dir, commonest(text.String()+prose(), 10), record)
 	if err != nil {
 		return err
 	}

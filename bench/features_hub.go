@@ -27,12 +27,8 @@ var featureUsers = map[string]object{
 }
 
 // load fills dir with a vault, and the data folder of a hub that has imported it.
-func (r *run) load(dir string, notes int, record func(name string, value float64)) error {
+func (r *run) load(dir string, notes int, samples []note, record func(name string, value float64)) error {
 	vault, data := filepath.Join(dir, "vault"), filepath.Join(dir, "loading")
-	samples, err := readSamples(*samplesFlag)
-	if err != nil {
-		return err
-	}
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(data, 0o700), writeVariedVault(vault, notes, samples)); err != nil {
 		return err
 	}
@@ -64,7 +60,7 @@ func (r *run) load(dir string, notes int, record func(name string, value float64
 }
 
 // startFeatureHub starts a hub on a copy of what load left in dir.
-func (r *run) startFeatureHub(dir string, record func(name string, value float64)) (*featureHub, error) {
+func (r *run) startFeatureHub(dir string, common []string, record func(name string, value float64)) (*featureHub, error) {
 	own, err := r.folder()
 	if err != nil {
 		return nil, err
@@ -83,7 +79,7 @@ func (r *run) startFeatureHub(dir string, record func(name string, value float64
 	now, _, err := resident(started.pid())
 	record("hub: MB resident at the start", now/1e6)
 
-	h := &featureHub{hub: started, vault: filepath.Join(dir, "vault"), scratch: own, tokens: map[string]string{}, common: commonest(10)}
+	h := &featureHub{hub: started, vault: filepath.Join(dir, "vault"), scratch: own, tokens: map[string]string{}, common: common}
 	err = errors.Join(err, h.addKb("self", h.hub, "**"),
 		h.call(h.key, `mutation { createTopic(name: "jobs", schema: {required: ["kind"]}) { name } }`, nil, nil))
 	for name, access := range featureUsers {
@@ -103,7 +99,7 @@ func (r *run) startFeatureHub(dir string, record func(name string, value float64
 func (h *featureHub) fill(text, user string) string {
 	word := func(offset int) string { return h.common[(h.calls+offset)%len(h.common)] }
 	return strings.NewReplacer("$home", home, "$n", strconv.Itoa(h.calls), "$user", user,
-		"$common", word(0), "$second", word(1), "$prefix", word(0)[:3],
+		"$common", word(0), "$second", word(1), "$prefix", string([]rune(word(0))[:3]),
 		"$phrase", strings.Join(strings.Fields(prose()[:2000])[h.calls%100:][:2], " "),
 		"$vault", h.vault, "$scratch", h.scratch, "$data", h.dir).Replace(text)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -38,11 +39,11 @@ const (
 
 func planted(i int) string { return fmt.Sprintf("planted%02d", i%plantedWords) }
 
-// commonest returns the words that the notes use most.
-func commonest(n int) []string {
+// commonest returns the words of three letters or more that the start of a text uses most.
+func commonest(text string, n int) []string {
 	counts := map[string]int{}
 	var words []string
-	for word := range strings.FieldsSeq(prose()[:100_000]) {
+	for _, word := range regexp.MustCompile(`\p{Ll}{3,}`).FindAllString(text[:min(len(text), 100_000)], -1) {
 		if counts[word]++; counts[word] == 1 {
 			words = append(words, word)
 		}
@@ -74,7 +75,7 @@ func searchAmong(notes int) func(*run) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		common := commonest(5)
+		common := commonest(prose(), 5)
 		cold, err := r.timed(func() error { return h.search(h.writer, common[0]) })
 		if err != nil {
 			return nil, err
