@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -15,11 +16,12 @@ import (
 	"github.com/notewire/notewire/note"
 )
 
-var (
-	// Cursors and ids go into event streams, URLs and files as they are.
-	tokenPattern = regexp.MustCompile(`^[!-~]{1,512}$`)
-	hashPattern  = regexp.MustCompile(`^[0-9a-f]{64}$`)
-)
+var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// isToken checks a cursor or an id, which go into event streams, URLs and files as they are.
+func isToken(text string) bool {
+	return text != "" && len(text) <= 512 && !strings.ContainsFunc(text, func(r rune) bool { return r < '!' || r > '~' })
+}
 
 // Bounds on the short texts that describe a note or a grant, which no answer is
 // charged for. Each is what a hub of this kind can send at most, or more.
@@ -93,7 +95,7 @@ func (d decoder) version(path, id, hash string, at time.Time) (*note.Entry, erro
 	if err := d.checkPath(path); err != nil {
 		return nil, err
 	}
-	if !tokenPattern.MatchString(id) || !hashPattern.MatchString(hash) || at.IsZero() {
+	if !isToken(id) || !hashPattern.MatchString(hash) || at.IsZero() {
 		return nil, fmt.Errorf("%q has no proper versionId, hash or time", path)
 	}
 	return &note.Entry{State: note.State{Path: path}, Hash: hash, At: at, Remote: &note.Remote{VersionID: id}}, nil
@@ -112,7 +114,7 @@ func (d decoder) note(raw json.RawMessage, detail *Detail) (*note.Entry, error) 
 	switch {
 	case err != nil:
 		return nil, err
-	case !tokenPattern.MatchString(sent.ID):
+	case !isToken(sent.ID):
 		return nil, fmt.Errorf("%q has no proper id", sent.Path)
 	case detail.Content && note.Hash(sent.Content) != sent.Hash:
 		return nil, fmt.Errorf("the content of %q does not have its hash", sent.Path)
@@ -190,7 +192,7 @@ func (d decoder) page(raw json.RawMessage, cursor string, limit int, detail *Det
 	switch {
 	case err != nil:
 		return nil, err
-	case !tokenPattern.MatchString(sent.NextCursor):
+	case !isToken(sent.NextCursor):
 		return nil, fmt.Errorf("%.60q is not a cursor", sent.NextCursor)
 	case sent.NextCursor == cursor && !sent.Reset && (sent.HasMore || len(changes) > 0):
 		return nil, errors.New("it has more to tell, but its cursor does not move")

@@ -119,7 +119,7 @@ func (r remote) Changes(ctx context.Context, session *auth.Session, query hub.Fe
 
 // check spares the kb a query that is wrong anywhere. The cursor is the kb's to judge.
 func (r remote) check(query hub.FeedQuery) error {
-	if query.Cursor != "" && !tokenPattern.MatchString(query.Cursor) {
+	if query.Cursor != "" && !isToken(query.Cursor) {
 		return note.Errorf(note.BadCursor, "%.60q is not a cursor; pass a nextCursor unchanged, or none to start again", query.Cursor)
 	}
 	if _, err := query.Filter.Compile(r.hub.Limits()); err != nil {
