@@ -87,17 +87,13 @@ func (r *run) timeFeaturesAt(notes int, chosen *regexp.Regexp, table *featureTab
 	if err != nil {
 		return err
 	}
-	var text strings.Builder
-	for _, sample := range samples {
-		text.WriteString(sample.Content)
-	}
 	dir := filepath.Join(cmp.Or(*keepFlag, scratch), strconv.Itoa(notes))
 	if _, err := os.Stat(filepath.Join(dir, "data")); err != nil {
 		if err := r.load(dir, notes, samples, record); err != nil {
 			return err
 		}
 	}
-	h, err := r.startFeatureHub(dir, commonest(text.String()+prose(), 10), record)
+	h, err := r.startFeatureHub(dir, commonWords(samples), record)
 	if err != nil {
 		return err
 	}

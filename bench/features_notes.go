@@ -24,8 +24,8 @@ func projectFolder(project int) string {
 	return fmt.Sprintf("area-%02d/project-%d", (project+12)%25, project)
 }
 
-// landmarks are the first notes of home, which features name.
-func landmarks() []note {
+// landmarks are the first notes of home, which features name. The plan has each common word, so that every search finds a note.
+func landmarks(common []string) []note {
 	var long, contents strings.Builder
 	for i := range 200 {
 		fmt.Fprintf(&long, "## Part %d\n\n%s\n\n- [ ] **do** `this`\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n", i, prose()[i*1000:][:1000])
@@ -37,7 +37,7 @@ func landmarks() []note {
 		{home + "/README.md", "# About\n\nquokka\n"},
 		{home + "/Handbook.md", "---\nsubgraph: team\n---\n# Handbook\n\nOne note in twenty links here.\n"},
 		{home + "/Contents.md", "# Contents\n\n[[README]] ![[Plan]] [[Missing]]\n\n" + contents.String()},
-		{home + "/Plan.md", "---\ntype: task\nstatus: open\nticket: 4711\n---\n# Plan\n\nquokka [[Contents]] 知识管理\n\n" + prose()[:2000]},
+		{home + "/Plan.md", "---\ntype: task\nstatus: open\nticket: 4711\n---\n# Plan\n\nquokka [[Contents]] 知识管理\n\n" + strings.Join(common, " ") + "\n\n" + prose()[:2000]},
 		{home + "/Long.md", long.String()},
 	}
 }
@@ -130,8 +130,17 @@ func readSamples(dir string) (samples []note, err error) {
 	return samples, err
 }
 
+// commonWords are what the searches look for.
+func commonWords(samples []note) []string {
+	var text strings.Builder
+	for _, sample := range samples {
+		text.WriteString(sample.Content)
+	}
+	return commonest(text.String()+prose(), 10)
+}
+
 func writeVariedVault(dir string, notes int, samples []note) error {
-	fixed := landmarks()
+	fixed := landmarks(commonWords(samples))
 	for number := range notes {
 		n := variedNote(number, samples)
 		if number < len(fixed) {

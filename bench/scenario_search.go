@@ -43,7 +43,7 @@ func planted(i int) string { return fmt.Sprintf("planted%02d", i%plantedWords) }
 func commonest(text string, n int) []string {
 	counts := map[string]int{}
 	var words []string
-	for _, word := range regexp.MustCompile(`\p{Ll}{3,}`).FindAllString(text[:min(len(text), 100_000)], -1) {
+	for _, word := range regexp.MustCompile(`\pL{3,}`).FindAllString(text[:min(len(text), 100_000)], -1) {
 		if counts[word]++; counts[word] == 1 {
 			words = append(words, word)
 		}
