@@ -11,6 +11,12 @@ import (
 	"github.com/notewire/notewire/note"
 )
 
+// What work costs, in bytes of text that could be searched in the same time.
+const (
+	bytesPerHolder = 32
+	bytesPerText   = 256
+)
+
 // readerIndex is the search index behind a gate.
 //
 // It sees every write acknowledged before it was opened, and neither waits for the
@@ -80,28 +86,36 @@ func (x *readerIndex) isNear(position int64) bool {
 	return true
 }
 
-// bypassIfNarrow makes a backlog of all the reader's notes, if they are a few among many.
-// Those cost less to read than what the index has of a common word.
-func (x *readerIndex) bypassIfNarrow() {
-	if x.view.Len() < 10*batchNotes {
-		return
+// prepare chooses between the index and the notes' text, for a query's lookups.
+func (x *readerIndex) prepare(lookups []search.Lookup) error {
+	most := 0
+	for _, l := range slices.Backward(lookups) {
+		// FTS5 goes through all that a prefix finds even to add one version to a cached
+		// set. It costs less to go back to where that ends, and read a few more texts.
+		if known, ok := x.hub.index.holders.GetIfPresent(l); ok && l.Prefix && known.upTo < x.indexed && x.isNear(known.upTo) {
+			x.indexed = known.upTo
+		}
+		versions, err := x.Holding(l)
+		if err != nil {
+			return err
+		}
+		most = max(most, int(versions.GetCardinality()))
 	}
-	own, bytes := []*note.Entry{}, 0
+	x.bypassIfNarrow(most)
+	return nil
+}
+
+// bypassIfNarrow makes a backlog of all the reader's notes, if they cost less to read
+// than what the index has of a word in so many notes.
+func (x *readerIndex) bypassIfNarrow(holders int) {
+	own, left := []*note.Entry{}, holders*bytesPerHolder
 	for entry := range x.view.Within(x.reader.Reach()) {
-		if own, bytes = append(own, entry), bytes+entry.Size; len(own) > batchNotes || bytes > 2*batchBytes {
+		if own, left = append(own, entry), left-bytesPerText-entry.Size; left < 0 {
 			return
 		}
 	}
 	slices.SortFunc(own, func(a, b *note.Entry) int { return cmp.Compare(a.Version, b.Version) })
 	x.own = slices.Compact(own)
-}
-
-// reuse goes back to where a lookup's cached set ends, if that is near. FTS5 goes
-// through all that a prefix finds even to add one version, so a few texts cost less.
-func (x *readerIndex) reuse(l search.Lookup) {
-	if known, ok := x.hub.index.holders.GetIfPresent(l); ok && known.upTo < x.indexed && x.isNear(known.upTo) {
-		x.indexed = known.upTo
-	}
 }
 
 func (x *readerIndex) Holding(l search.Lookup) (*search.Versions, error) {

@@ -71,10 +71,10 @@ func TestAReaderOfFewNotesAmongManyGetsTheSameAnswers(t *testing.T) {
 	reader := h.reader(acl.Rules{Read: []string{"open/r*", "open/?.md"}, Subgraphs: []string{"team"}})
 	h.fill(-1)
 	want := h.answers(reader)
-	for i := range 10 {
+	for i := range 4 {
 		h.putMany(fmt.Sprint(i, "/"), batchNotes, "rain")
 	}
-	if !reflect.DeepEqual(h.answers(reader), want) {
+	if h.fill(-1); !reflect.DeepEqual(h.answers(reader), want) {
 		t.Error("closed notes have changed the answers")
 	}
 }
@@ -82,7 +82,7 @@ func TestAReaderOfFewNotesAmongManyGetsTheSameAnswers(t *testing.T) {
 func TestNewestHoldersLeaveNoGap(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, db *store.Store) {
 		h := newIndexedHub(t, db)
-		lookup, _ := search.Parse("usual ").Open()
+		lookup := search.Parse("usual ").Lookups()[0]
 		lookup.Newest = fewestHoldersToCache
 		for round, count := range []int{lookup.Newest + 5, lookup.Newest + 5, 3} {
 			h.putMany(fmt.Sprint(round, "/"), count, "usual")

@@ -36,9 +36,8 @@ func (h *Hub) Search(ctx context.Context, session *auth.Session, query string, f
 	}
 	defer index.close()
 	parsed := search.Parse(query)
-	index.bypassIfNarrow()
-	if prefix, open := parsed.Open(); open {
-		index.reuse(prefix)
+	if err := index.prepare(parsed.Lookups()); err != nil {
+		return nil, err
 	}
 	ranked, err := parsed.Rank(index, first)
 	if err != nil {
@@ -70,7 +69,7 @@ func (h *Hub) Similar(ctx context.Context, session *auth.Session, path string, f
 	if err != nil {
 		return nil, err
 	}
-	index.bypassIfNarrow()
+	index.bypassIfNarrow(index.view.Len())
 	ranked, shared, err := search.Similar(index, entry, search.TextOf(entry, text.Document()))
 	if err != nil {
 		return nil, err

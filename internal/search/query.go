@@ -57,8 +57,8 @@ func Parse(typed string) Query {
 	return q
 }
 
-// lookups returns the terms that a matching note must have.
-func (q Query) lookups() []Lookup {
+// Lookups returns the terms that a matching note must have.
+func (q Query) Lookups() []Lookup {
 	var all []Lookup
 	for _, p := range q.phrases {
 		for i, w := range p.words {
@@ -77,14 +77,6 @@ func (q Query) lookups() []Lookup {
 		}
 	}
 	return all
-}
-
-// Open returns the lookup of the last word, and whether that may be a beginning.
-func (q Query) Open() (l Lookup, open bool) {
-	for _, l = range q.lookups() {
-		open = l.Prefix
-	}
-	return l, open
 }
 
 // NeedsText reports whether the index alone cannot tell a match, since it knows

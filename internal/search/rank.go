@@ -14,7 +14,7 @@ const common = 2000
 // Rank returns the readable notes that have all the query's terms. Of more than
 // wanted, it may leave out the weaker.
 func (q Query) Rank(index Index, wanted int) (Ranking, error) {
-	lookups := q.lookups()
+	lookups := q.Lookups()
 	if len(lookups) == 0 {
 		return Ranking{}, nil
 	}

@@ -165,7 +165,7 @@ func FuzzSearch(f *testing.F) {
 		text = strings.ToValidUTF8(text, "")
 		s, q := newShelf(map[string]string{"n.md": "\n" + text}), Parse(typed)
 		keys := s.keys[0]
-		for _, l := range q.lookups() {
+		for _, l := range q.Lookups() {
 			keys = append(keys, l.term)
 		}
 		for _, key := range keys {
