@@ -1,7 +1,9 @@
 package search
 
 import (
+	"hash/maphash"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -28,6 +30,27 @@ func fold(written string) string {
 	if r, size := utf8.DecodeRuneInString(written); size == len(written) && isFoldedCharacter(r) {
 		return written
 	}
+	slot := &recentFolds[maphash.String(foldSeed, written)%uint64(len(recentFolds))]
+	if recent := slot.Load(); recent != nil && recent.written == written {
+		return recent.folded
+	}
+	folded := foldUnicode(written)
+	if len(written) <= longestWord {
+		slot.Store(&folding{strings.Clone(written), folded})
+	}
+	return folded
+}
+
+type folding struct{ written, folded string }
+
+// Words repeat, and folding them is most of the work of reading Arabic or Russian.
+// Each slot has the last word that fell into it.
+var (
+	recentFolds [1 << 13]atomic.Pointer[folding]
+	foldSeed    = maphash.MakeSeed()
+)
+
+func foldUnicode(written string) string {
 	if strings.ContainsFunc(written, func(r rune) bool { return !isSimple(r) }) {
 		written = norm.NFKD.String(note.Fold(norm.NFKC.String(written)))
 	}

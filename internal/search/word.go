@@ -57,7 +57,7 @@ func classAt(text string, at int) (class, int) {
 
 func classOf(r rune) class {
 	switch {
-	case 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9':
+	case 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || isSimple(r):
 		return letter
 	case r < utf8.RuneSelf || r == utf8.RuneError:
 		return gap
