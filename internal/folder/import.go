@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -31,7 +32,9 @@ func Import(ctx context.Context, hub Hub, folder string, scope Scope, report fun
 	for _, path := range slices.Sorted(maps.Keys(found.unreadable)) {
 		im.fail(path, found.unreadable[path])
 	}
-	for _, f := range found.sorted() {
+	files := found.sorted()
+	im.hashes = listHashes(ctx, hub, sel, 4*len(files))
+	for _, f := range files {
 		if err := im.take(ctx, f); err != nil {
 			return im.Summary, err
 		}
@@ -40,13 +43,31 @@ func Import(ctx context.Context, hub Hub, folder string, scope Scope, report fun
 	return im.Summary, err
 }
 
+// listHashes returns the hashes of up to about so many of the hub's notes, by path.
+// They only spare sending a text again, so a failure is left for the writes to report.
+func listHashes(ctx context.Context, hub Hub, sel *selection, most int) map[string]string {
+	hashes := map[string]string{}
+	listing := client.Listing{Filter: sel.filter(), First: batchEdits, Fields: "path hash"}
+	for listed := 0; listed < most; listed += listing.First {
+		page, err := hub.Notes(ctx, listing)
+		for _, n := range page.Notes {
+			hashes[n.Path] = n.Hash
+		}
+		if listing.After = page.EndCursor; err != nil || !page.HasMore {
+			break
+		}
+	}
+	return hashes
+}
+
 type importer struct {
 	*tally
 	disk     *disk
 	prefix   string
 	batch    batch
-	names    map[string]file // by folded path
-	outcomes map[string]Kind // of the last group that was sent, by the hub's path
+	hashes   map[string]string // of the hub's notes, by its path
+	names    map[string]file   // by folded path
+	outcomes map[string]Kind   // of the last group that was sent, by the hub's path
 }
 
 func (im *importer) take(ctx context.Context, f file) error {
@@ -55,17 +76,19 @@ func (im *importer) take(ctx context.Context, f file) error {
 		im.fail(f.path, err)
 		return nil
 	}
+	done := func(kind Kind) {
+		im.add(Event{Kind: kind, Path: f.path})
+		im.warnOfFrontMatter(f.path, text)
+	}
+	hubPath := im.prefix + f.path
+	if hash := im.hashes[hubPath]; hash != "" && hash == note.Hash(text) {
+		done(Unchanged)
+		return nil
+	}
 	return im.batch.add(ctx, write{
-		edit:    note.Edit{Upsert: &note.UpsertEdit{Path: im.prefix + f.path, Content: text}},
+		edit:    note.Edit{Upsert: &note.UpsertEdit{Path: hubPath, Content: text}},
 		refused: func(err error) { im.fail(f.path, err) },
-		taken: func() {
-			kind, changed := im.outcomes[im.prefix+f.path]
-			if !changed {
-				kind = Unchanged
-			}
-			im.add(Event{Kind: kind, Path: f.path})
-			im.warnOfFrontMatter(f.path, text)
-		},
+		taken:   func() { done(cmp.Or(im.outcomes[hubPath], Unchanged)) },
 	})
 }
 

@@ -84,3 +84,14 @@ func TestARoundTripKeepsEveryByte(t *testing.T) {
 	content["cr.md"] = "mine"
 	out.holds(content)
 }
+
+func TestImportSendsNoTextThatTheHubHas(t *testing.T) {
+	_, v := start(t, numbered(300))
+	scope := folder.Scope{Prefix: "team"}
+	_, err := folder.Import(t.Context(), v.hub, v.Folder, scope, v.record)
+	v.must(err)
+	summary, err := folder.Import(t.Context(), meddler{Hub: v.hub, beforeWrite: func() error { return errOutage }}, v.Folder, scope, v.record)
+	if err != nil || summary.Counts[folder.Unchanged] != 300 {
+		t.Errorf("got %+v and %v, want 300 unchanged without a write", summary, err)
+	}
+}
