@@ -27,7 +27,7 @@ type readerIndex struct {
 	hub *Hub
 	// indexed is the position up to which it asks the database's index.
 	indexed int64
-	// own is set if it asks nothing there, and holds all that the reader might read.
+	// own is set if it asks nothing there, and takes all the reader's notes for its backlog.
 	own     []*note.Entry
 	hasTurn bool
 }
@@ -88,34 +88,37 @@ func (x *readerIndex) isNear(position int64) bool {
 
 // prepare chooses between the index and the notes' text, for a query's lookups.
 func (x *readerIndex) prepare(lookups []search.Lookup) error {
-	most := 0
+	own, cost := x.fewNotes()
 	for _, l := range slices.Backward(lookups) {
 		// FTS5 goes through all that a prefix finds even to add one version to a cached
 		// set. It costs less to go back to where that ends, and read a few more texts.
 		if known, ok := x.hub.index.holders.GetIfPresent(l); ok && l.Prefix && known.upTo < x.indexed && x.isNear(known.upTo) {
 			x.indexed = known.upTo
 		}
+		if own == nil {
+			continue
+		}
 		versions, err := x.Holding(l)
 		if err != nil {
 			return err
 		}
-		most = max(most, int(versions.GetCardinality()))
+		if int(versions.GetCardinality())*bytesPerHolder >= cost {
+			x.own = own
+		}
 	}
-	x.bypassIfNarrow(most)
 	return nil
 }
 
-// bypassIfNarrow makes a backlog of all the reader's notes, if they cost less to read
-// than what the index has of a word in so many notes.
-func (x *readerIndex) bypassIfNarrow(holders int) {
-	own, left := []*note.Entry{}, holders*bytesPerHolder
+// fewNotes returns all that the reader might read, and the cost of their text. It
+// returns nil if that is more than the index's for a word that every note has.
+func (x *readerIndex) fewNotes() (own []*note.Entry, cost int) {
 	for entry := range x.view.Within(x.reader.Reach()) {
-		if own, left = append(own, entry), left-bytesPerText-entry.Size; left < 0 {
-			return
+		if own, cost = append(own, entry), cost+bytesPerText+entry.Size; cost > x.view.Len()*bytesPerHolder {
+			return nil, 0
 		}
 	}
 	slices.SortFunc(own, func(a, b *note.Entry) int { return cmp.Compare(a.Version, b.Version) })
-	x.own = slices.Compact(own)
+	return slices.Compact(own), cost
 }
 
 func (x *readerIndex) Holding(l search.Lookup) (*search.Versions, error) {

@@ -69,7 +69,8 @@ func (h *Hub) Similar(ctx context.Context, session *auth.Session, path string, f
 	if err != nil {
 		return nil, err
 	}
-	index.bypassIfNarrow(index.view.Len())
+	// Some of a note's words are sure to be common.
+	index.own, _ = index.fewNotes()
 	ranked, shared, err := search.Similar(index, entry, search.TextOf(entry, text.Document()))
 	if err != nil {
 		return nil, err
