@@ -3,7 +3,6 @@ package folder
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -24,7 +23,7 @@ func Import(ctx context.Context, hub Hub, folder string, scope Scope, report fun
 		return Summary{}, err
 	}
 	defer d.close()
-	im := &importer{disk: d, prefix: sel.prefix, tally: newTally(report), names: map[string]file{}, outcomes: map[string]Kind{}}
+	im := &importer{prefix: sel.prefix, tally: newTally(report), outcomes: map[string]Kind{}}
 	im.batch = batch{hub: hub, changed: im.noteOutcomes}
 
 	found := d.scan(".", sel, nil)
@@ -34,7 +33,7 @@ func Import(ctx context.Context, hub Hub, folder string, scope Scope, report fun
 	}
 	files := found.sorted()
 	im.hashes = listHashes(ctx, hub, sel, 4*len(files))
-	for _, f := range files {
+	for f := range readAhead(d, files) {
 		if err := im.take(ctx, f); err != nil {
 			return im.Summary, err
 		}
@@ -62,51 +61,31 @@ func listHashes(ctx context.Context, hub Hub, sel *selection, most int) map[stri
 
 type importer struct {
 	*tally
-	disk     *disk
 	prefix   string
 	batch    batch
 	hashes   map[string]string // of the hub's notes, by its path
-	names    map[string]file   // by folded path
 	outcomes map[string]Kind   // of the last group that was sent, by the hub's path
 }
 
-func (im *importer) take(ctx context.Context, f file) error {
-	text, err := im.read(f)
-	if err != nil {
-		im.fail(f.path, err)
+func (im *importer) take(ctx context.Context, f readFile) error {
+	if f.err != nil {
+		im.fail(f.path, f.err)
 		return nil
 	}
 	done := func(kind Kind) {
 		im.add(Event{Kind: kind, Path: f.path})
-		im.warnOfFrontMatter(f.path, text)
+		im.warnOfFrontMatter(f.path, f.warnings)
 	}
 	hubPath := im.prefix + f.path
-	if hash := im.hashes[hubPath]; hash != "" && hash == note.Hash(text) {
+	if hash := im.hashes[hubPath]; hash != "" && hash == note.Hash(f.text) {
 		done(Unchanged)
 		return nil
 	}
 	return im.batch.add(ctx, write{
-		edit:    note.Edit{Upsert: &note.UpsertEdit{Path: hubPath, Content: text}},
+		edit:    note.Edit{Upsert: &note.UpsertEdit{Path: hubPath, Content: f.text}},
 		refused: func(err error) { im.fail(f.path, err) },
 		taken:   func() { done(cmp.Or(im.outcomes[hubPath], Unchanged)) },
 	})
-}
-
-func (im *importer) read(f file) (string, error) {
-	if err := checkSendable(f.path); err != nil {
-		return "", err
-	}
-	folded := note.Fold(f.path)
-	if first, taken := im.names[folded]; taken && first.path == f.path {
-		return "", sameNameError(first.name, f.name)
-	} else if taken {
-		return "", fmt.Errorf("it differs from %q only in letter case, so they collide; rename one of them", first.path)
-	}
-	text, _, err := im.disk.read(f.name)
-	if err == nil {
-		im.names[folded] = f
-	}
-	return text, err
 }
 
 func (im *importer) noteOutcomes(changes []client.Change) {
@@ -126,8 +105,8 @@ func checkSendable(path string) error {
 	return err
 }
 
-func (t *tally) warnOfFrontMatter(path, text string) {
-	for _, warning := range note.Parse(path, text).Warnings {
+func (t *tally) warnOfFrontMatter(path string, warnings []string) {
+	for _, warning := range warnings {
 		t.add(Event{Kind: Warning, Path: path, Message: warning, Quotes: true})
 	}
 }

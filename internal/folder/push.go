@@ -102,7 +102,7 @@ func (s *syncer) uploadWrite(path string) (write, bool) {
 		edit: note.Edit{Upsert: &note.UpsertEdit{Path: s.selection.prefix + path, Content: text, ExpectedHash: r.hub.expected()}},
 		taken: func() {
 			s.wrote(Event{Kind: Uploaded, Path: path})
-			s.warnOfFrontMatter(path, text)
+			s.warnOfFrontMatter(path, note.Parse(path, text).Warnings)
 		},
 		refused: func(err error) {
 			switch {
