@@ -173,7 +173,7 @@ func (s *Service) Revoke(ctx context.Context, by *Session, id string) (revoked b
 			return nil
 		}
 		// A user's consumers outlive their tokens, but a key is a reader of its own.
-		if err := tx.DeleteConsumers(keyReaderPrefix + id); err != nil {
+		if err := tx.ForgetReader(keyReaderPrefix + id); err != nil {
 			return err
 		}
 		return tx.DeleteCredential(id)

@@ -118,7 +118,7 @@ func (s *Service) remove(ctx context.Context, by *Session, kind, name string) (r
 		if removed = p != nil; err != nil || !removed {
 			return err
 		}
-		if err := tx.DeleteConsumers(readerID(p)); err != nil {
+		if err := tx.ForgetReader(readerID(p)); err != nil {
 			return err
 		}
 		return tx.DeletePrincipal(p.Subject)

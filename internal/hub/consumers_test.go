@@ -6,6 +6,7 @@ import (
 	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/auth"
 	"github.com/notewire/notewire/internal/hub/hubfixture"
+	"github.com/notewire/notewire/internal/store"
 )
 
 func must[T any](value T, err error) T {
@@ -30,6 +31,13 @@ func TestConsumersGoWithTheirReaderAndNotWithItsToken(t *testing.T) {
 		must(h.Notes.Acknowledge(ctx, session, "worker", h.Notes.Head().String()))
 		readers = append(readers, must(session.Reader(ctx)).ID)
 	}
+	err := h.Store.Write(ctx, func(tx *store.Tx) error {
+		_, err := tx.SetMuted(readers[1], "admin", true)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 	want := func(after string, counts ...int) {
 		t.Helper()
 		for i, reader := range readers {
@@ -42,6 +50,9 @@ func TestConsumersGoWithTheirReaderAndNotWithItsToken(t *testing.T) {
 	want("the user's token", 1, 1, 1, 1, 1)
 	must(h.Auth.RemoveUser(ctx, h.Admin, "ada"))
 	want("the user", 1, 0, 0, 1, 1)
+	if mutes := must(h.Store.Reader(ctx).Mutes(readers[1])); len(mutes) > 0 {
+		t.Errorf("the removed user still mutes %v", mutes)
+	}
 	must(h.Auth.Revoke(ctx, h.Admin, key.ID))
 	want("the key", 1, 0, 0, 0, 0)
 }

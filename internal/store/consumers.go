@@ -70,9 +70,3 @@ func (tx *Tx) DeleteConsumer(reader, name string) (bool, error) {
 	deleted, err := tx.exec("DELETE FROM consumers WHERE reader = ? AND name = ?", reader, name)
 	return deleted > 0, err
 }
-
-// DeleteConsumers removes the consumers of a reader and of its scoped tokens.
-func (tx *Tx) DeleteConsumers(reader string) error {
-	first, last := scopesOf(reader)
-	return tx.do("DELETE FROM consumers WHERE reader = ? OR reader BETWEEN ? AND ?", reader, first, last)
-}

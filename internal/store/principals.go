@@ -77,6 +77,16 @@ func (tx *Tx) DeletePrincipal(subject string) error {
 	return err
 }
 
+// ForgetReader removes what was kept for a reader who is gone: its consumers, those
+// of its scoped tokens, and its mutes.
+func (tx *Tx) ForgetReader(reader string) error {
+	first, last := scopesOf(reader)
+	if err := tx.do("DELETE FROM consumers WHERE reader = ? OR reader BETWEEN ? AND ?", reader, first, last); err != nil {
+		return err
+	}
+	return tx.do("DELETE FROM mutes WHERE recipient = ?", reader)
+}
+
 // MarkSeen records that a principal called just now.
 func (tx *Tx) MarkSeen(subject string) error {
 	return tx.do("UPDATE principals SET last_seen_at = ? WHERE subject = ?", micros(tx.now), subject)
