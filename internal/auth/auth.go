@@ -8,6 +8,7 @@ import (
 	"context"
 	"crypto/rand"
 
+	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/note"
 )
@@ -79,14 +80,24 @@ func (s *Service) Forget(subject string) { s.records.forget(subject) }
 
 // Manage runs a write for a caller who may manage the hub.
 func (s *Service) Manage(ctx context.Context, by *Session, work func(*store.Tx) error) error {
-	if _, err := by.Manager(ctx); err != nil {
+	return s.writeIf(ctx, by.Manager, func(tx *store.Tx, _ *acl.Reader) error { return work(tx) })
+}
+
+// WriteAsMember runs a write for a caller who is a user or an API key.
+func (s *Service) WriteAsMember(ctx context.Context, by *Session, work func(tx *store.Tx, caller *acl.Reader) error) error {
+	return s.writeIf(ctx, by.Member, work)
+}
+
+func (s *Service) writeIf(ctx context.Context, admit func(context.Context) (*acl.Reader, error), work func(*store.Tx, *acl.Reader) error) error {
+	if _, err := admit(ctx); err != nil {
 		return err
 	}
 	return s.store.Write(ctx, func(tx *store.Tx) error {
-		// Again, since the caller may have been revoked while this write waited its turn.
-		if _, err := by.Manager(ctx); err != nil {
+		// Again, since the caller may have lost its rights while this write waited its turn.
+		caller, err := admit(ctx)
+		if err != nil {
 			return err
 		}
-		return work(tx)
+		return work(tx, caller)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/notewire/notewire/acl"
 	"github.com/notewire/notewire/internal/store"
 	"github.com/notewire/notewire/note"
 )
@@ -153,14 +154,9 @@ func (s *Service) Credentials(ctx context.Context, by *Session) ([]*store.Creden
 
 // Revoke ends a credential at once, and reports whether the caller had one to end.
 func (s *Service) Revoke(ctx context.Context, by *Session, id string) (revoked bool, err error) {
-	if _, err := by.Member(ctx); err != nil || !idPattern.MatchString(id) {
-		return false, err
-	}
-	err = s.store.Write(ctx, func(tx *store.Tx) error {
-		// Again, since the caller may have lost its rights while this write waited its turn.
-		reader, err := by.Member(ctx)
-		if err != nil {
-			return err
+	err = s.WriteAsMember(ctx, by, func(tx *store.Tx, reader *acl.Reader) error {
+		if !idPattern.MatchString(id) {
+			return nil
 		}
 		c, err := tx.Credential(id)
 		if err != nil {

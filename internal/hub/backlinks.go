@@ -27,7 +27,7 @@ func (h *Hub) Backlinks(ctx context.Context, session *auth.Session, entry *note.
 	// These may link to a note of this name. Which one that is depends on the reader.
 	candidates := slices.AppendSeq(slices.Collect(search.Readable(index, versions)), index.after(index.indexed))
 	candidates = slices.DeleteFunc(candidates, func(source *note.Entry) bool { return source.Path <= after || source.NoteID == entry.NoteID })
-	slices.SortFunc(candidates, func(a, b *note.Entry) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(candidates, comparePaths)
 
 	var sources []*note.Entry
 	resolver := index.resolver()

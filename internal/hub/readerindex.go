@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -117,7 +116,7 @@ func (x *readerIndex) fewNotes() (own []*note.Entry, cost int) {
 			return nil, 0
 		}
 	}
-	slices.SortFunc(own, func(a, b *note.Entry) int { return cmp.Compare(a.Version, b.Version) })
+	slices.SortFunc(own, compareVersions)
 	return slices.Compact(own), cost
 }
 

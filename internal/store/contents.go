@@ -1,15 +1,8 @@
 package store
 
-import (
-	"database/sql"
-	"slices"
-	"strings"
-)
+import "database/sql"
 
-// Versions are fetched a fixed number at a time, so that one statement serves.
-const contentsPerQuery = 32
-
-var selectContents = "SELECT version, content FROM versions WHERE version IN (?" + strings.Repeat(", ?", contentsPerQuery-1) + ")"
+var selectContents = "SELECT version, content FROM versions WHERE " + amongVersions
 
 // Content returns the text of one version.
 func (r Reader) Content(version int64) (string, error) {
@@ -30,14 +23,5 @@ func (r Reader) Contents(versions []int64) (map[int64]string, error) {
 	if len(versions) == 1 {
 		return contents, r.each(collect, "SELECT version, content FROM versions WHERE version = ?", versions[0])
 	}
-	args := make([]any, contentsPerQuery)
-	for chunk := range slices.Chunk(versions, contentsPerQuery) {
-		for i := range args {
-			args[i] = chunk[min(i, len(chunk)-1)]
-		}
-		if err := r.each(collect, selectContents, args...); err != nil {
-			return nil, err
-		}
-	}
-	return contents, nil
+	return contents, r.eachOfVersions(collect, selectContents, versions)
 }

@@ -122,28 +122,15 @@ func (r Reader) numbers(query string, args ...any) ([]int64, error) {
 	return slices.Compact(numbers), nil
 }
 
-// Links are fetched for a fixed number of versions at a time, so that one statement serves.
-const linksPerQuery = 32
-
-var selectLinks = "SELECT version, links FROM index_versions WHERE version IN (?" + strings.Repeat(", ?", linksPerQuery-1) + ")"
+var selectLinks = "SELECT version, links FROM index_versions WHERE " + amongVersions
 
 // EachLinks calls visit with the Links of each of these versions that is indexed.
 func (r Reader) EachLinks(versions []int64, visit func(version int64, links string)) error {
-	args := make([]any, linksPerQuery)
-	for chunk := range slices.Chunk(versions, linksPerQuery) {
-		for i := range args {
-			args[i] = chunk[min(i, len(chunk)-1)]
-		}
-		err := r.each(func(rows *sql.Rows) error {
-			var version int64
-			var links string
-			err := rows.Scan(&version, &links)
-			visit(version, links)
-			return err
-		}, selectLinks, args...)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.eachOfVersions(func(rows *sql.Rows) error {
+		var version int64
+		var links string
+		err := rows.Scan(&version, &links)
+		visit(version, links)
+		return err
+	}, selectLinks, versions)
 }

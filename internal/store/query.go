@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -81,6 +83,25 @@ func (r Reader) each(visit func(*sql.Rows) error, query string, args ...any) err
 		}
 	}
 	return r.fail(rows.Err())
+}
+
+// Versions are asked for a fixed number at a time, so that one statement serves.
+const versionsPerQuery = 32
+
+var amongVersions = "version IN (?" + strings.Repeat(", ?", versionsPerQuery-1) + ")"
+
+// eachOfVersions is each for a query whose only arguments are those of amongVersions.
+func (r Reader) eachOfVersions(visit func(*sql.Rows) error, query string, versions []int64) error {
+	args := make([]any, versionsPerQuery)
+	for chunk := range slices.Chunk(versions, versionsPerQuery) {
+		for i := range args {
+			args[i] = chunk[min(i, len(chunk)-1)]
+		}
+		if err := r.each(visit, query, args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // run returns how many rows a statement changed.

@@ -13,21 +13,6 @@ import (
 
 func newID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:16]) }
 
-// writeAs runs a write for a user or an API key. It checks the caller again inside,
-// since their rights may have ended while the write waited its turn.
-func (s *Service) writeAs(ctx context.Context, session *auth.Session, work func(tx *store.Tx, caller *acl.Reader) error) error {
-	if _, err := session.Member(ctx); err != nil {
-		return err
-	}
-	return s.store.Write(ctx, func(tx *store.Tx) error {
-		caller, err := session.Member(ctx)
-		if err != nil {
-			return err
-		}
-		return work(tx, caller)
-	})
-}
-
 // Create stores a watch that the caller owns, and that starts at this moment.
 func (s *Service) Create(ctx context.Context, session *auth.Session, in Input) (*store.Watch, error) {
 	owner, err := session.Member(ctx)
@@ -49,7 +34,7 @@ func (s *Service) Create(ctx context.Context, session *auth.Session, in Input) (
 	if err := checkReader(ctx, session, w); err != nil {
 		return nil, err
 	}
-	return w, s.writeAs(ctx, session, func(tx *store.Tx, _ *acl.Reader) error {
+	return w, s.auth.WriteAsMember(ctx, session, func(tx *store.Tx, _ *acl.Reader) error {
 		if err := s.checkRoom(tx.Reader, w); err != nil {
 			return err
 		}
@@ -133,7 +118,7 @@ func (s *Service) Disable(ctx context.Context, session *auth.Session, idOrName, 
 }
 
 func (s *Service) switchTo(ctx context.Context, session *auth.Session, idOrName string, status note.WatchStatus, reason string) (w *store.Watch, err error) {
-	err = s.writeAs(ctx, session, func(tx *store.Tx, caller *acl.Reader) (err error) {
+	err = s.auth.WriteAsMember(ctx, session, func(tx *store.Tx, caller *acl.Reader) (err error) {
 		if reason, err = cleanLine("reason", reason, maxReasonLength); err != nil {
 			return err
 		}
@@ -192,7 +177,7 @@ func suspend(tx *store.Tx, id, reason string) error {
 
 // Delete removes a watch with its fires, and reports whether there was one.
 func (s *Service) Delete(ctx context.Context, session *auth.Session, idOrName string) (deleted bool, err error) {
-	err = s.writeAs(ctx, session, func(tx *store.Tx, caller *acl.Reader) error {
+	err = s.auth.WriteAsMember(ctx, session, func(tx *store.Tx, caller *acl.Reader) error {
 		w, err := find(tx.Reader, caller, idOrName)
 		if err != nil || w == nil {
 			return err

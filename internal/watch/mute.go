@@ -60,7 +60,7 @@ func (s *Service) Unmute(ctx context.Context, session *auth.Session, name string
 }
 
 func (s *Service) setMuted(ctx context.Context, session *auth.Session, sender string, muted bool) (changed bool, err error) {
-	err = s.writeAs(ctx, session, func(tx *store.Tx, caller *acl.Reader) (err error) {
+	err = s.auth.WriteAsMember(ctx, session, func(tx *store.Tx, caller *acl.Reader) (err error) {
 		changed, err = tx.SetMuted(caller.ID, sender, muted)
 		return err
 	})
